@@ -1,0 +1,1 @@
+"""What rules ask questions of. Every analysis can answer "unknown", and a rule is silent on that."""

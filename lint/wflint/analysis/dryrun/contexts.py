@@ -1,0 +1,197 @@
+"""Evaluate text at one place of one scenario."""
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import TYPE_CHECKING
+
+from wflint.analysis.dryrun import job_contexts, step_contexts
+from wflint.analysis.dryrun.timeline import Frame, Site
+from wflint.expr.evaluator import Evaluator
+from wflint.expr.functions import EvaluationError
+from wflint.expr.operators import STAR, index
+from wflint.expr.origins import Hop
+from wflint.expr.syntax import Expr
+from wflint.expr.template import Embedded
+from wflint.expr.values import EITHER_BOOLEAN, FALSE, TRUE, UNKNOWN, Array, Object, Value, concatenate
+from wflint.model.text import Text
+from wflint.source import nodes
+
+if TYPE_CHECKING:
+    from wflint.analysis.dryrun.runs import JobRun
+
+_MAX_DEPTH = 60
+Path = tuple[str, ...]
+
+
+class Place:
+    """At a site, or else after the last step of `frame`, which by default is the job's own.
+
+    `all_goes_well` takes it that nothing fails. `assuming` gives values to references, such as `("inputs", "os")`.
+    """
+
+    __slots__ = ("run", "site", "sees_step_env", "all_goes_well", "assuming", "_frame")
+
+    def __init__(
+        self,
+        run: "JobRun",
+        site: Site | None = None,
+        *,
+        frame: Frame | None = None,
+        sees_step_env: bool = True,
+        all_goes_well: bool = False,
+        assuming: Mapping[Path, Value] | None = None,
+    ) -> None:
+        self.run = run
+        self.site = site
+        self.sees_step_env = sees_step_env
+        self.all_goes_well = all_goes_well
+        self.assuming = assuming
+        self._frame = site.frame if site else frame
+
+    @property
+    def frame(self) -> Frame:
+        return self._frame or self.run.timeline.frame
+
+    @property
+    def order(self) -> int:
+        """How many sites of the timeline come before this place."""
+        return self.site.order if self.site else self.frame.end
+
+    def at(self, site: Site, sees_step_env: bool = True) -> "Place":
+        return Place(self.run, site, sees_step_env=sees_step_env)
+
+    def after(self, frame: Frame) -> "Place":
+        return Place(self.run, frame=frame)
+
+    def remember(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """Past a budget of values that wait on one another, the answer is unknown."""
+        dry_run = self.run.dry_run
+        if dry_run.depth > _MAX_DEPTH:
+            return UNKNOWN
+        dry_run.depth += 1
+        try:
+            if self.assuming:
+                return compute()
+            return self.run.remember((key, self.site or self._frame, self.sees_step_env, self.all_goes_well), compute)
+        finally:
+            dry_run.depth -= 1
+
+    def value(self, text: Text) -> Value:
+        if not text.expressions:
+            return TRUE if text.is_condition and not text.text.strip() else self._constant(text.scalar)
+        return self.remember(text.scalar, lambda: self._interpolate(text).at(Hop.whole(text.scalar)))
+
+    def _constant(self, scalar: nodes.Scalar) -> Value:
+        interned = self.run.dry_run.interned
+        if scalar not in interned:
+            interned[scalar] = Value((scalar.value,), written=Hop.whole(scalar))
+        return interned[scalar]
+
+    def _interpolate(self, text: Text) -> Value:
+        if text.tree is not None:
+            return self.embedded(text, text.expressions[0])
+        pieces, at = [], 0
+        for embedded in text.expressions:
+            pieces += [Value.of(text.text[at : embedded.start]), self.embedded(text, embedded)]
+            at = embedded.end
+        is_broken = text.is_condition and any(embedded.error for embedded in text.expressions)
+        return UNKNOWN if is_broken else concatenate([*pieces, Value.of(text.text[at:])])
+
+    def embedded(self, text: Text, embedded: Embedded) -> Value:
+        """Of one `${{ }}` in a text."""
+        return UNKNOWN if embedded.tree is None else self.expression(text, embedded.tree)
+
+    def expression(self, text: Text, node: Expr) -> Value:
+        """Of any node of a text's expressions. What would fail is unknown."""
+
+        def evaluate() -> Value:
+            try:
+                return Evaluator(self, text.scalar).evaluate(node)
+            except EvaluationError:
+                return UNKNOWN
+
+        return self.remember((text.scalar, node), evaluate)
+
+    def value_of(self, node: nodes.Node) -> Value:
+        if isinstance(node, nodes.Scalar):
+            return self.value(Text(node))
+        return self.remember(node, lambda: self._collection(node))
+
+    def _collection(self, node: nodes.Node) -> Value:
+        if isinstance(node, nodes.Mapping):
+            if any("${{" in name for name in node.entries):
+                return UNKNOWN
+            return Value.of(Object({name: self.value_of(entry.value) for name, entry in node.entries.items()}))
+        found = []
+        for item in nodes.items(node):
+            value = self.value_of(item)
+            # An expression that gives a list is spliced into the list around it.
+            is_spliced = isinstance(item, nodes.Scalar) and isinstance(value.only, Array)
+            found += [index(value, Value.of(float(at))) for at in range(_length(value))] if is_spliced else [value]
+        return Value.of(Array(found))
+
+    def env(self, name: str) -> Value | None:
+        return step_contexts.env(self, name)
+
+    def can_run(self) -> bool:
+        """Whether the `if` of the site, and of each composite action's site around it, can hold."""
+        site = self.site
+        while site is not None:
+            if site.step.condition and self.at(site).value(site.step.condition).truth is False:
+                return False
+            site = site.frame.caller
+        return True
+
+    def is_sure(self) -> bool:
+        """Whether they all hold as long as nothing fails."""
+        site = self.site
+        while site is not None:
+            if site.step.condition and not Place(self.run, site, all_goes_well=True).value(site.step.condition).truth:
+                return False
+            site = site.frame.caller
+        return True
+
+    def status(self, function: str) -> Value:
+        if function == "always":
+            return TRUE
+        if function == "success" and self.site is None:
+            return job_contexts.job_success(self)
+        if self.all_goes_well:
+            return TRUE if function == "success" else FALSE
+        return EITHER_BOOLEAN
+
+    def lookup(self, context: str, keys: list[Value]) -> Value:
+        choices = [at for at, key in enumerate(keys) if len(key.options) > 1 and key.is_known]
+        if len(choices) == 1:
+            at = choices[0]
+            each = ([*keys[:at], Value.of(option), *keys[at + 1 :]] for option in keys[at].options)
+            return Value.either([self.lookup(context, chosen) for chosen in each])
+        names = tuple("*" if key is STAR else "?" if key.text is None else key.text for key in keys)
+        if self.assuming and (assumed := self.assuming.get((context, *(name.lower() for name in names)))):
+            return assumed
+        read = _READERS.get(context)
+        value, used = read(self, names) if read else (UNKNOWN, len(keys))
+        for key in keys[used:]:
+            value = index(value, key)
+        return value
+
+
+def _length(value: Value) -> int:
+    only = value.only
+    return len(only.items) if isinstance(only, Array) else 0
+
+
+# A reader takes the keys as written, `*` and `?` among them, and says how many of them it used.
+_READERS: dict[str, Callable[[Place, Path], tuple[Value, int]]] = {
+    "github": job_contexts.read_github,
+    "vars": job_contexts.read_vars,
+    "secrets": job_contexts.read_secrets,
+    "matrix": job_contexts.read_matrix,
+    "strategy": job_contexts.read_strategy,
+    "needs": job_contexts.read_needs,
+    "jobs": job_contexts.read_jobs,
+    "runner": job_contexts.read_runner,
+    "job": job_contexts.read_job,
+    "inputs": step_contexts.read_inputs,
+    "env": step_contexts.read_env,
+    "steps": step_contexts.read_steps,
+}

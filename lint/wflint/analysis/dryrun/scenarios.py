@@ -1,0 +1,91 @@
+"""List the scenarios of a workflow, a job or a step."""
+
+from collections.abc import Hashable
+from itertools import islice
+
+from wflint.analysis.calls import Calls
+from wflint.analysis.dryrun.events import Event
+from wflint.analysis.dryrun.memo import Results, distinct
+from wflint.analysis.dryrun.runs import JobRun, WorkflowRun
+from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.dryrun.timeline import Site, Timeline
+from wflint.analysis.job_graph import JobGraph
+from wflint.analysis.settings import Settings
+from wflint.expr.values import Value
+from wflint.model.text import Text
+from wflint.model.workflow import Job, Step, Workflow
+
+# Past these budgets scenarios are dropped. The one with an unknown caller comes first and stands for them.
+_MAX_WORKFLOW_RUNS = 512
+_MAX_JOB_RUNS = 2048
+_MAX_SITES = 256
+
+
+class DryRun:
+    def __init__(self, calls: Calls, settings: Settings) -> None:
+        self.calls = calls
+        self.settings = settings
+        self.memos: dict[Job, dict[Hashable, Results]] = {}
+        self.interned: dict[Hashable, Value] = {}
+        self.depth = 0  # of values being worked out through one another
+        self.calls_followed = 0
+        self._graphs: dict[Workflow, JobGraph] = {}
+        self._timelines: dict[Job, Timeline] = {}
+        self._workflow_runs: dict[Workflow, list[WorkflowRun]] = {}
+        self._job_runs: dict[Job, list[JobRun]] = {}
+        self._sites: dict[Step, list[Site]] = {}
+        self._reaching: dict[Site, list[JobRun]] = {}
+
+    def graph(self, workflow: Workflow) -> JobGraph:
+        if workflow not in self._graphs:
+            self._graphs[workflow] = JobGraph(workflow)
+        return self._graphs[workflow]
+
+    def timeline(self, job: Job) -> Timeline:
+        if job not in self._timelines:
+            self._timelines[job] = Timeline(job, self.calls)
+        return self._timelines[job]
+
+    def workflow_runs(self, workflow: Workflow) -> list[WorkflowRun]:
+        if workflow not in self._workflow_runs:
+            names: list[str | None] = [name for name in workflow.triggers if name != "workflow_call"]
+            if workflow.call or not names:
+                names.append(None)
+            # Stored before the callers are followed, which ends a cycle of calls.
+            runs = self._workflow_runs[workflow] = [
+                WorkflowRun(self, workflow, Event(workflow, name)) for name in names
+            ]
+            callers = [self.job_runs(job) for job in self.calls.callers(workflow)]
+            share = max(1, _MAX_WORKFLOW_RUNS // max(1, len(callers)))
+            runs += [called for each in callers for caller in each[:share] if (called := caller.call())]
+        return self._workflow_runs[workflow]
+
+    def job_runs(self, job: Job) -> list[JobRun]:
+        if job not in self._job_runs:
+            runs = (leg for run in self.workflow_runs(job.workflow) if run.can_run(job) for leg in run.legs(job))
+            self._job_runs[job] = list(islice(runs, _MAX_JOB_RUNS))
+        return self._job_runs[job]
+
+    def sites(self, step: Step) -> list[Site]:
+        """Where a step runs: in its job or, for a composite action's, alone and at each use of the action."""
+        if step not in self._sites:
+            sites = self._sites[step] = [self.timeline(step.job).frame.sites[step.index]]
+            users = self.calls.users(step.job.action) if step.job.action else []
+            inner = (outer.inner for user in users for outer in list(self.sites(user)))
+            sites += islice((frame.sites[step.index] for frame in inner if frame), _MAX_SITES)
+        return self._sites[step]
+
+    def arriving(self, site: Site) -> list[JobRun]:
+        """The scenarios that get as far as the site's `if`."""
+        return self.reaching(site.frame.caller) if site.frame.caller else self.job_runs(site.timeline.job)
+
+    def reaching(self, site: Site) -> list[JobRun]:
+        """The scenarios in which the site can run."""
+        if site.step.condition is None:
+            return self.arriving(site)
+        if site not in self._reaching:
+            self._reaching[site] = [run for run in self.arriving(site) if StepRun(run, site).can_run]
+        return self._reaching[site]
+
+    def conditions_at(self, site: Site, condition: Text) -> list[Value]:
+        return [value for _, value in distinct(self.arriving(site), lambda run: StepRun(run, site).value(condition))]

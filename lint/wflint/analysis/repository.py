@@ -1,0 +1,135 @@
+"""A repository's files, and its workflows and actions, each read once and only when asked for."""
+
+import os
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+
+from wflint.analysis.git import git
+from wflint.model.workflow import Action, Workflow
+from wflint.source.file import SourceFile
+from wflint.source.loader import load
+
+WORKFLOWS = ".github/workflows"
+ACTION_FILES = ("action.yml", "action.yaml")
+YAML_SUFFIXES = (".yml", ".yaml")
+_UNTRACKED_FOLDERS = frozenset({".git", "node_modules", ".venv", "venv", "__pycache__", ".tox"})
+
+
+class Repository:
+    """Paths given as text are relative to `root`, with `/`. `unsaved` files stand in for those on disk.
+
+    Around a loose file there is no repository: `is_loose` is true and it has no other files.
+    """
+
+    def __init__(self, root: Path, unsaved: Mapping[Path, SourceFile] | None = None, is_loose: bool = False) -> None:
+        self.root = root
+        self.is_loose = is_loose
+        self._unsaved = dict(unsaved or {})
+        self._sources = dict(self._unsaved)
+        self._definitions: dict[Path, Workflow | Action] = {}
+
+    def relative(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else path.as_posix()
+
+    def source(self, path: Path) -> SourceFile:
+        if path not in self._sources:
+            self._sources[path] = SourceFile.read(path)
+        return self._sources[path]
+
+    def definition(self, path: Path) -> Workflow | Action:
+        if path not in self._definitions:
+            document = load(self.source(path))
+            is_action = self._is_action(path, document.root is not None and document.root.get("runs") is not None)
+            self._definitions[path] = Action(document) if is_action else Workflow(document)
+        return self._definitions[path]
+
+    @property
+    def loaded(self) -> list[Workflow | Action]:
+        """All that has been parsed so far."""
+        return list(self._definitions.values())
+
+    def _is_action(self, path: Path, has_runs: bool) -> bool:
+        if path.parent.as_posix().endswith(WORKFLOWS):
+            return has_runs and path.name in ACTION_FILES
+        return has_runs or path.name in ACTION_FILES
+
+    def find(self, relative: str) -> Path | None:
+        """The regular file at this path, unless a link or `..` leads out of the repository."""
+        path = Path(os.path.normpath(self.root / relative))
+        if self.is_loose or "\0" in relative:
+            return None
+        if path in self._unsaved:
+            return path
+        return path if os.path.isfile(path) and Path(os.path.realpath(path)).is_relative_to(self._real_root) else None
+
+    @cached_property
+    def _real_root(self) -> Path:
+        return Path(os.path.realpath(self.root))
+
+    def read(self, relative: str) -> SourceFile | None:
+        path = self.find(relative)
+        return self.source(path) if path else None
+
+    def workflow_at(self, relative: str) -> Workflow | None:
+        path = self.find(relative)
+        found = self.definition(path) if path else None
+        return found if isinstance(found, Workflow) else None
+
+    def action_in(self, folder: str) -> Action | None:
+        path = next(filter(None, (self.find(f"{folder or '.'}/{name}") for name in ACTION_FILES)), None)
+        found = self.definition(path) if path else None
+        return found if isinstance(found, Action) else None
+
+    @cached_property
+    def workflow_paths(self) -> list[Path]:
+        """GitHub reads only the top level of the folder."""
+        folder = self.root / WORKFLOWS
+        try:
+            names = set(os.listdir(folder))
+        except OSError:
+            names = set()
+        names |= {path.name for path in self._unsaved if path.parent == folder}
+        return [
+            path
+            for name in sorted(names)
+            if name.endswith(YAML_SUFFIXES) and (path := self.find(f"{WORKFLOWS}/{name}"))
+        ]
+
+    @cached_property
+    def action_paths(self) -> list[Path]:
+        names = [name for name in self.files if name.endswith(ACTION_FILES) and name.rpartition("/")[2] in ACTION_FILES]
+        return [path for name in sorted(names) if (path := self.find(name)) and path not in self.workflow_paths]
+
+    @cached_property
+    def workflows(self) -> list[Workflow]:
+        """Parses them all: prefer `mentioning` where few can matter."""
+        return [found for path in self.workflow_paths if isinstance(found := self.definition(path), Workflow)]
+
+    def mentioning(self, text: str, with_actions: bool = False) -> list[Workflow | Action]:
+        """The workflows, and on request the actions, whose source contains `text`."""
+        paths = self.workflow_paths + (self.action_paths if with_actions else [])
+        return [self.definition(path) for path in paths if text in self.source(path).text]
+
+    @cached_property
+    def files(self) -> list[str]:
+        """Every file that git tracks or does not ignore. A submodule is listed as its folder."""
+        if self.is_loose:
+            return []
+        listing = git(self.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        if listing:
+            return list(dict.fromkeys(name.rstrip("/") for name in os.fsdecode(listing).split("\0") if name))
+        found = []
+        for folder, folders, names in os.walk(self.root):
+            folders[:] = sorted(set(folders) - _UNTRACKED_FOLDERS)
+            found += [self.relative(Path(folder, name)) for name in sorted(names)]
+        return found
+
+    @cached_property
+    def name(self) -> str | None:
+        """`owner/name` in lower case, from the remote `origin`."""
+        has_git = not self.is_loose and os.path.lexists(self.root / ".git")
+        url = git(self.root, "config", "--get", "remote.origin.url") if has_git else None
+        match = re.search(r"[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", os.fsdecode(url or b"").strip())
+        return match[1].lower() if match else None

@@ -1,0 +1,34 @@
+"""The part of the config that tells analyses about a project."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+class Settings:
+    """`variables` and `secrets` are in lower case, and None where the config does not list them."""
+
+    def __init__(self, config: Mapping[str, Any]) -> None:
+        self.is_strict: bool = config.get("profile") == "strict"
+        self.runners: dict[str, dict[str, Any]] = {
+            pattern.lower(): facts or {} for pattern, facts in config.get("runners", {}).items()
+        }
+        self.timeouts: dict[str, int] = config.get("timeouts", {})
+        self.variables = _names(config.get("variables"))
+        self.secrets = _names(config.get("secrets"))
+        self.trusted_actions: list[str] = [pattern.lower() for pattern in config.get("trusted-actions", [])]
+        self.shellcheck: bool = config.get("shellcheck", False)
+        self.pyflakes: bool = config.get("pyflakes", False)
+        self._accepted = _names(config.get("accept")) or frozenset()
+
+    def accepts(self, name: str) -> bool:
+        """Whether the config vouches for a key, event, type, scope, property or label that our data lacks."""
+        return name.lower() in self._accepted
+
+
+def accept_hint(name: str) -> str:
+    """The help for an unknown name that is no near miss."""
+    return f"if GitHub added it lately, put `accept: [{name}]` in `.github/wflint.yml`"
+
+
+def _names(names: list[str] | None) -> frozenset[str] | None:
+    return None if names is None else frozenset(name.lower() for name in names)

@@ -1,0 +1,88 @@
+"""Read `.github/wflint.yml`, and lay the flags over it."""
+
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from wflint.analysis.repository import Repository
+from wflint.analysis.settings import Settings
+from wflint.api import Severity
+from wflint.engine import registry
+from wflint.engine.diagnostic import display_path
+from wflint.engine.errors import UsageError
+from wflint.model.validation import to_data, validate
+from wflint.source.file import Problem, SourceFile
+from wflint.source.loader import load
+from wflint.source.nodes import Node, Scalar, entries, items
+
+CONFIG_FILES = (".github/wflint.yml", ".github/wflint.yaml")
+
+
+class Config:
+    """`values` has passed the schema. It holds the file's keys with the flags laid over them."""
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        self.values = values
+        self.settings = Settings(values)
+        self.fail_on: str = values.get("fail-on", "warning")
+        self.enabled = self._enabled()
+        # An id beats its area.
+        overrides = sorted(values.get("severity", {}).items(), key=lambda item: "/" in item[0])
+        self.severities = {id: Severity(level) for name, level in overrides for id in registry.expand([name])}
+        self._per_file = {glob: registry.expand(names) for glob, names in values.get("per-file-ignores", {}).items()}
+
+    def _enabled(self) -> frozenset[str]:
+        select = self.values.get("select") or [self.values.get("profile", "default")]
+        return registry.expand(select) - registry.expand(self.values.get("ignore", []))
+
+    def excludes(self, path: str) -> bool:
+        return any(path_matches(path, glob) for glob in self.values.get("exclude", []))
+
+    def ignored_in(self, path: str) -> frozenset[str]:
+        return frozenset().union(*(ids for glob, ids in self._per_file.items() if path_matches(path, glob)))
+
+
+def path_matches(path: str, glob: str) -> bool:
+    """A glob names a path from the root, a folder above it, or, without `/`, a file's or folder's name anywhere."""
+    glob = glob.removeprefix("./").rstrip("/")
+    if "/" not in glob:
+        return any(fnmatchcase(part, glob) for part in path.split("/"))
+    return any(fnmatchcase(path, each + tail) for each in (glob, glob.replace("**/", "")) for tail in ("", "/*"))
+
+
+def load_config(repository: Repository, given: Path | None, flags: Mapping[str, Any]) -> Config:
+    """Raises UsageError. `flags` uses the file's key names."""
+    file = SourceFile.read(given) if given else next(filter(None, map(repository.read, CONFIG_FILES)), None)
+    values = read_config(file) if file else {}
+    if "select" in flags or "profile" in flags:
+        values.pop("select", None)
+    # A rule selected by a flag runs even if the file ignores it; rules ignored by flag add to the file's.
+    ignored = registry.expand(values.get("ignore", [])) - registry.expand(
+        n for n in flags.get("select", []) if "/" in n
+    )
+    return Config({**values, **flags, "ignore": [*sorted(ignored), *flags.get("ignore", [])]})
+
+
+def read_config(file: SourceFile) -> dict[str, Any]:
+    document = load(file)
+    problems = [problem for problem in document.problems if problem.kind != "empty"]
+    if document.root is not None and not problems:
+        problems = validate(document.root, "config") or list(_unknown_rules(document.root))
+    if problems:
+        raise UsageError("\n".join(map(_located, problems)))
+    return dict(to_data(document.root)) if document.root else {}
+
+
+def _unknown_rules(root: Node) -> Iterator[Problem]:
+    lists = [root.get("select"), root.get("ignore"), *(entry.value for entry in entries(root.get("per-file-ignores")))]
+    names = [*(item for each in lists for item in items(each)), *(entry.key for entry in entries(root.get("severity")))]
+    for name in names:
+        if isinstance(name, Scalar) and (complaint := registry.complaint_about(name.text)):
+            yield Problem("invalid-value", name.span, complaint, "")
+
+
+def _located(problem: Problem) -> str:
+    file = problem.span.file
+    line, column = file.position(problem.span.start)
+    return f"{display_path(file.path)}:{line}:{column}: " + "; ".join(filter(None, [problem.message, problem.help]))

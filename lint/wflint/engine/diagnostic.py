@@ -1,0 +1,81 @@
+"""A finding as plain data: what reporters and `wflint.lint()` see."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+
+def display_path(path: Path) -> str:
+    """Relative to the current folder, with `/`."""
+    try:
+        return Path(os.path.relpath(path)).as_posix()
+    except ValueError:  # on another drive
+        return path.as_posix()
+
+
+class Location(NamedTuple):
+    """Lines and columns start at 1 and count characters; the end is exclusive. `excerpt` is the first line's text."""
+
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    message: str = ""
+    excerpt: str = ""
+
+
+class Replacement(NamedTuple):
+    location: Location
+    text: str
+
+
+class ProposedFix(NamedTuple):
+    title: str
+    is_safe: bool
+    edits: tuple[Replacement, ...]
+
+
+class Diagnostic(NamedTuple):
+    """`fingerprint` survives moved lines. `trail` is the way that a value took. `root` is the repository's folder."""
+
+    rule: str
+    severity: str
+    message: str
+    help: str
+    location: Location
+    related: tuple[Location, ...]
+    trail: tuple[Location, ...]
+    fingerprint: str
+    fix: ProposedFix | None
+    root: str
+
+    @property
+    def path(self) -> str:
+        return self.location.path
+
+    @property
+    def line(self) -> int:
+        return self.location.line
+
+    @property
+    def column(self) -> int:
+        return self.location.column
+
+    @property
+    def end_line(self) -> int:
+        return self.location.end_line
+
+    @property
+    def end_column(self) -> int:
+        return self.location.end_column
+
+    @property
+    def evidence(self) -> tuple[Location, ...]:
+        """The trail and the related places, each once and without the finding's own."""
+        places = {place[:5]: place for place in (*self.trail, *self.related)}
+        return tuple(place for key, place in places.items() if key != self.location[:5])
+
+    @property
+    def order(self) -> tuple[str, int, int, str, str]:
+        return self.path, self.line, self.column, self.rule, self.message

@@ -1,0 +1,70 @@
+"""Turn what rules found into diagnostics: positions, excerpts and fingerprints."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from wflint.analysis.repository import Repository
+from wflint.api import Fix, Label, Severity, Span
+from wflint.engine.checking import Reported
+from wflint.engine.diagnostic import Diagnostic, Location, ProposedFix, Replacement, display_path
+from wflint.engine.redaction import Redactor
+from wflint.source.file import SourceFile
+from wflint.source.nodes import Document
+
+
+class Presenter:
+    def __init__(self, repository: Repository, severities: Mapping[str, Severity]) -> None:
+        self.repository = repository
+        self.severities = severities
+        self.documents: dict[SourceFile, Document] = {each.file: each.document for each in repository.loaded}
+        self.redactor = Redactor(list(self.documents.values()))
+        self._paths: dict[SourceFile, str] = {}
+        self._seen: Counter[str] = Counter()
+
+    def present(self, found: Iterable[Reported]) -> list[Diagnostic]:
+        ordered = sorted(found, key=lambda each: (each.span.start, each.rule.id, each.finding.message))
+        return sorted(map(self._diagnostic, ordered), key=lambda diagnostic: diagnostic.order)
+
+    def _diagnostic(self, reported: Reported) -> Diagnostic:
+        rule, finding, span, severity = reported
+        return Diagnostic(
+            rule=rule.id,
+            severity=self.severities.get(rule.id, severity).value,
+            message=self.redactor.mask(finding.message),
+            help=self.redactor.mask(finding.help),
+            location=self._location(span, finding.span.message if isinstance(finding.span, Label) else ""),
+            related=tuple(self._location(*label) for label in finding.related),
+            trail=tuple(self._location(*label) for label in finding.trail),
+            fingerprint=self._fingerprint(rule.id, span),
+            fix=self._fix(finding.fix) if finding.fix else None,
+            root=str(self.repository.root),
+        )
+
+    def _location(self, span: Span, message: str = "") -> Location:
+        file, mask = span.file, self.redactor.mask
+        if file not in self._paths:
+            self._paths[file] = display_path(file.path)
+        start, end = file.position(span.start), file.position(span.end)
+        return Location(self._paths[file], *start, *end, mask(message), mask(file.line_span(start[0]).text))
+
+    def _fix(self, fix: Fix) -> ProposedFix | None:
+        """None where it would change an aliased node for its other users, or repeat a credential."""
+        for span, text in fix.edits:
+            document = self.documents.get(span.file)
+            if document is None or document.is_shared(span) or self.redactor.mask(text) != text:
+                return None
+        edits = tuple(Replacement(self._location(span), text) for span, text in fix.edits)
+        return ProposedFix(self.redactor.mask(fix.title), fix.is_safe, edits)
+
+    def _fingerprint(self, rule_id: str, span: Span) -> str:
+        """From the rule, the file, the keys above and the reported text: nothing that moves with the lines.
+
+        Baselines and code scanning store it, so what goes in must never change.
+        """
+        document = self.documents.get(span.file)
+        keys = [entry.key.text for entry in document.entries_at(span.start)] if document else []
+        text = " ".join(self.redactor.mask(span.text).strip().partition("\n")[0].split())
+        identity = "\0".join([rule_id, self.repository.relative(span.file.path), *keys, text])
+        self._seen[identity] += 1
+        return hashlib.sha256(f"{identity}\0{self._seen[identity]}".encode(errors="replace")).hexdigest()[:20]

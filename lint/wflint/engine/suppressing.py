@@ -1,0 +1,38 @@
+"""Drop the findings that comments suppress, and note which comments did nothing."""
+
+from wflint.analysis.suppressions import Selector, Suppression, find_suppressions
+from wflint.api import Definition
+from wflint.engine import registry
+from wflint.engine.checking import Reported
+from wflint.source.file import SourceFile
+
+
+class Suppressor:
+    def __init__(self, definitions: list[Definition]) -> None:
+        self.by_file: dict[SourceFile, list[Suppression]] = {
+            definition.file: find_suppressions(definition.document) for definition in definitions
+        }
+        self._used: set[Selector] = set()
+
+    def suppresses(self, reported: Reported) -> bool:
+        span = reported.span
+        matching = [
+            selector
+            for comment in self.by_file.get(span.file, ())
+            if comment.covers.start <= span.start <= comment.covers.end
+            for selector in comment.selectors
+            if reported.rule.id in (registry.selected_by(selector.name) or ())
+        ]
+        self._used.update(matching)
+        return bool(matching)
+
+    def judged(self, file: SourceFile, ran: frozenset[str]) -> list[Suppression]:
+        """A file's comments, with what is wrong with each. A selector is stale only if all that it names ran."""
+        for comment in self.by_file[file]:
+            for selector in comment.selectors:
+                ids = registry.selected_by(selector.name)
+                if ids is None:
+                    comment.unknown[selector] = registry.probably_meant(selector.name)
+                elif selector not in self._used and ids <= ran:
+                    comment.stale.append(selector)
+        return self.by_file[file]

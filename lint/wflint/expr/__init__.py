@@ -1,0 +1,1 @@
+"""`${{ }}` expressions: syntax, values and evaluation."""

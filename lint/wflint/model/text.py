@@ -1,0 +1,123 @@
+"""A scalar of the model, with the expressions in it."""
+
+from functools import cached_property
+from typing import Protocol
+
+from wflint.expr.functions import STATUS_FUNCTIONS
+from wflint.expr.syntax import Call, Expr, Reference, references
+from wflint.expr.template import Embedded, find_condition, find_expressions
+from wflint.expr.values import to_text
+from wflint.source.file import Span
+from wflint.source.nodes import Entry, Node, Scalar, Sequence, entries
+
+
+class Stretch(Protocol):
+    """Anything with offsets into a scalar's text."""
+
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
+
+
+class Text:
+    """`key` is the key that it stands under, if any. `text` is as written, `${{ }}` included."""
+
+    def __init__(self, scalar: Scalar, key: Scalar | None = None, is_condition: bool = False) -> None:
+        self.scalar = scalar
+        self.key = key
+        self.text = scalar.text
+        self.is_condition = is_condition
+        self.expressions: tuple[Embedded, ...] = ()
+        if is_condition and isinstance(scalar.value, str):
+            self.expressions = find_condition(self.text)
+        elif "${{" in self.text:
+            self.expressions = find_expressions(self.text)
+
+    def __repr__(self) -> str:
+        return f"Text({self.text!r})"
+
+    @property
+    def span(self) -> Span:
+        """The text without its quotes or block header; the key where it is empty."""
+        length = len(self.text.rstrip())
+        return self.scalar.span_of(0, length) if length else (self.key or self.scalar).span
+
+    @property
+    def key_span(self) -> Span:
+        return (self.key or self.scalar).span
+
+    @property
+    def name(self) -> str:
+        """Its key, as written."""
+        return self.key.text if self.key else ""
+
+    @property
+    def literal(self) -> str | None:
+        """The text that GitHub reads (`3.10` gives '3.1'), if it holds no expression."""
+        return None if self.expressions else to_text(self.scalar.value)
+
+    @property
+    def tree(self) -> Expr | None:
+        """The expression, if the text is exactly one."""
+        if len(self.expressions) == 1 and self.expressions[0][:2] == (0, len(self.text)):
+            return self.expressions[0].tree
+        return None
+
+    @cached_property
+    def nodes(self) -> list[Expr]:
+        """Every node of every expression."""
+        return [node for embedded in self.expressions if embedded.tree for node in embedded.tree.walk()]
+
+    @cached_property
+    def references(self) -> list[Reference]:
+        return [found for embedded in self.expressions if embedded.tree for found in references(embedded.tree)]
+
+    def reads(self, *prefix: str) -> list[Reference]:
+        """The references that start with this lower-case path."""
+        return [found for found in self.references if found.path[: len(prefix)] == prefix]
+
+    def calls(self, *names: str) -> list[Call]:
+        return [node for node in self.nodes if isinstance(node, Call) and node.name in names]
+
+    @cached_property
+    def has_status_function(self) -> bool:
+        """A condition without one runs only if all before it succeeded."""
+        return bool(self.calls(*STATUS_FUNCTIONS))
+
+    def span_of(self, part: Stretch) -> Span:
+        """Where an expression, a command, a word or the like stands in the file."""
+        return self.scalar.span_of(part.start, part.end)
+
+    def source_of(self, part: Stretch) -> str:
+        return self.text[part.start : part.end]
+
+
+def text_of(entry: Entry | None, is_condition: bool = False) -> Text | None:
+    if entry is None or not isinstance(entry.value, Scalar):
+        return None
+    return Text(entry.value, entry.key, is_condition)
+
+
+def texts_of(entry: Entry | None) -> list[Text]:
+    """A value that may be one scalar or a list of them."""
+    if entry is None:
+        return []
+    nodes = entry.value.items if isinstance(entry.value, Sequence) else [entry.value]
+    return [Text(node, entry.key) for node in nodes if isinstance(node, Scalar) and node.text]
+
+
+class Table(dict[str, Text]):
+    """A mapping of scalars, keyed in lower case unless it is an `env`. `is_open`: an expression may add keys."""
+
+    def __init__(self, parent: Node | None, key: str, keep_case: bool = False) -> None:
+        entry = parent.entry(key) if parent else None
+        self.key = entry.key if entry else None
+        self.node = entry.value if entry else None
+        self.is_open = isinstance(self.node, Scalar) and "${{" in self.node.text
+        for name, value, _ in entries(self.node):
+            if "${{" in name.text:
+                self.is_open = True
+            elif isinstance(value, Scalar):
+                self[name.text if keep_case else name.text.lower()] = Text(value, name)

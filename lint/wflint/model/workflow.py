@@ -1,0 +1,247 @@
+"""Workflows, jobs, steps and actions."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from wflint.model.parts import Concurrency, Container, Defaults, Permissions, Section, Trigger, declarations, section
+from wflint.model.text import Table, Text, text_of, texts_of
+from wflint.model.uses import parse_uses
+from wflint.shell.dialect import looks_foreign, parse_shell
+from wflint.shell.exports import Export, find_exports, may_export
+from wflint.shell.parser import parse_script
+from wflint.shell.script import Script
+from wflint.source.file import Span
+from wflint.source.nodes import Document, KeyPath, Mapping, Node, Scalar, entries, items, walk
+
+
+class Step:
+    """`job.steps` is flat: the steps of a `parallel` group are in it, each with `parallel` set to the group."""
+
+    def __init__(self, job: "Job", index: int, node: Mapping, path: KeyPath, parallel: Mapping | None) -> None:
+        self.job = job
+        self.index = index
+        self.node = node
+        self.path = path
+        self.parallel = parallel
+        entry = node.entries.get
+        self.id = text_of(entry("id"))
+        self.name = text_of(entry("name"))
+        self.condition = text_of(entry("if"), is_condition=True)
+        self.run = text_of(entry("run"))
+        self.uses = parse_uses(text_of(entry("uses")))
+        self.action_name = self.uses.name if self.uses else ""  # such as `actions/cache/restore`
+        self.inputs = Table(node, "with")
+        self.env = Table(node, "env", keep_case=True)
+        self.shell = text_of(entry("shell"))
+        self.working_directory = text_of(entry("working-directory"))
+        self.timeout = text_of(entry("timeout-minutes"))
+        self.continue_on_error = text_of(entry("continue-on-error"))
+        background = node.get("background")
+        self.is_background = isinstance(background, Scalar) and background.value is True
+        self.waits_for = texts_of(entry("wait"))
+        self.waits_for_all = "wait-all" in node.entries
+        self.cancels = text_of(entry("cancel"))
+
+    @property
+    def span(self) -> Span:
+        """What names the step best: its `uses`, else its name, else its first key."""
+        if text := (self.uses.text if self.uses else self.name):
+            return text.span
+        return next((entry.key for entry in self.node.entries.values()), self.node).span
+
+    @property
+    def title(self) -> str:
+        text = self.name or self.id or (self.uses.text if self.uses else self.run)
+        return text.text.strip().partition("\n")[0] if text else f"step {self.index + 1}"
+
+    @property
+    def placeholders(self) -> tuple[tuple[int, int], ...]:
+        return tuple((embedded.start, embedded.end) for embedded in self.run.expressions) if self.run else ()
+
+    @cached_property
+    def script(self) -> Script | None:
+        """`run` read as bash, whatever the shell. A scenario's `script` says whether that reading holds."""
+        return parse_script(self.run.text, self.placeholders) if self.run else None
+
+    @property
+    def shell_setting(self) -> Text | None:
+        return self.shell or self.job.defaults.shell or self.job.workflow.defaults.shell
+
+    @cached_property
+    def exports(self) -> list[Export]:
+        """What the script writes to `GITHUB_ENV`, `GITHUB_OUTPUT`, `GITHUB_PATH` and the summary."""
+        if self.run is None or not may_export(self.run.text):
+            return []
+        setting = self.shell_setting and self.shell_setting.literal
+        is_posix = parse_shell(setting).is_posix if setting else not looks_foreign(self.run.text)
+        return find_exports(self.run.text, self.placeholders, self.script if is_posix else None)
+
+
+class Job:
+    def __init__(self, workflow: "Workflow", key: Scalar, node: Node, path: KeyPath) -> None:
+        self.workflow = workflow
+        self.key = key
+        self.id = key.text
+        self.node = node
+        self.path = path
+        self.action: Action | None = None  # set where this job only hosts a composite action's steps
+        entry = node.entry
+        self.name = text_of(entry("name"))
+        self.condition = text_of(entry("if"), is_condition=True)
+        self.needs = texts_of(entry("needs"))
+        self.runs_on = section(Section, entry("runs-on"))
+        self.timeout = text_of(entry("timeout-minutes"))
+        self.continue_on_error = text_of(entry("continue-on-error"))
+        self.permissions = section(Permissions, entry("permissions"))
+        self.concurrency = section(Concurrency, entry("concurrency"))
+        self.environment = section(Section, entry("environment"))
+        self.cache_mode = text_of(entry("cache-mode"))
+        self.strategy = section(Section, entry("strategy"))
+        self.matrix = section(Section, self.strategy.node.entry("matrix")) if self.strategy else None
+        self.container = section(Container, entry("container"))
+        self.services = [Container(service.key, service.value) for service in entries(node.get("services"))]
+        self.defaults = Defaults(node)
+        self.env = Table(node, "env", keep_case=True)
+        self.outputs = Table(node, "outputs")
+        self.uses = parse_uses(text_of(entry("uses")))
+        self.inputs = Table(node, "with")
+        self.secrets = Table(node, "secrets")
+        self.inherits_secrets = isinstance(self.secrets.node, Scalar) and self.secrets.node.text == "inherit"
+        self.steps: list[Step] = []
+        self._add_steps(node.get("steps"), (*path, "steps"), None)
+
+    def _add_steps(self, sequence: Node | None, path: KeyPath, parallel: Mapping | None) -> None:
+        for position, node in enumerate(items(sequence)):
+            if isinstance(node, Mapping) and "parallel" in node.entries:
+                self._add_steps(node.get("parallel"), (*path, position, "parallel"), node)
+            elif isinstance(node, Mapping):
+                self.steps.append(Step(self, len(self.steps), node, (*path, position), parallel))
+
+    @property
+    def span(self) -> Span:
+        return self.key.span
+
+    @cached_property
+    def steps_by_id(self) -> dict[str, Step]:
+        """Keyed in lower case."""
+        return {step.id.text.lower(): step for step in reversed(self.steps) if step.id}
+
+    @cached_property
+    def fields(self) -> list["Field"]:
+        return (self.action or self.workflow).fields_by_job.get(self, [])
+
+
+class Field(NamedTuple):
+    """A scalar that holds an expression, anywhere in a file. `path` leads to it from the root."""
+
+    text: Text
+    path: KeyPath
+    owner: "Workflow | Action"
+    job: Job | None
+    step: Step | None
+    is_key: bool = False
+
+
+class Definition:
+    """What workflows and actions share."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.file = document.file
+        self.node = document.root if isinstance(document.root, Mapping) else Mapping(self.file, 0)
+        self.name = text_of(self.node.entry("name"))
+
+    @property
+    def all_jobs(self) -> list[Job]:
+        raise NotImplementedError
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for job in self.all_jobs for step in job.steps]
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        assert isinstance(self, Workflow | Action)
+        jobs = {job.path: job for job in self.all_jobs}
+        steps = {step.path: step for step in self.steps}
+        found = []
+        for path, key, node in walk(self.node):
+            is_condition = key is not None and key.text in ("if", "pre-if", "post-if") and _takes_condition(path, steps)
+            in_key = key is not None and "${{" in key.text and path[-1] == key.text
+            if in_key or (isinstance(node, Scalar) and (is_condition or "${{" in node.text)):
+                job = jobs.get(path[:2]) or jobs.get(path[:1])
+                size = len(job.path) + 2 if job else 0
+                step = steps.get(path[:size]) or steps.get(path[: size + 2])
+                if key is not None and in_key:
+                    found.append(Field(Text(key), path, self, job, step, is_key=True))
+                if isinstance(node, Scalar) and (is_condition or "${{" in node.text):
+                    found.append(Field(Text(node, key, is_condition), path, self, job, step))
+        return found
+
+    @cached_property
+    def fields_by_job(self) -> dict[Job | None, list[Field]]:
+        grouped: dict[Job | None, list[Field]] = {}
+        for field in self.fields:
+            grouped.setdefault(field.job, []).append(field)
+        return grouped
+
+
+def _takes_condition(path: KeyPath, steps: dict[KeyPath, Step]) -> bool:
+    if path[-1] != "if":
+        return path[:-1] == ("runs",)
+    return path[:-1] in steps or (path[0] == "jobs" and path[2:] in (("if",), ("snapshot", "if")))
+
+
+class Workflow(Definition):
+    """`triggers` is keyed by event, and `jobs` by id in lower case."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        entry = self.node.entry
+        self.on = section(Section, entry("on"))
+        self.triggers = {text.text: Trigger(text.scalar, text.scalar) for text in texts_of(entry("on"))}
+        self.triggers |= {event.key.text: Trigger(event.key, event.value) for event in entries(self.node.get("on"))}
+        self.env = Table(self.node, "env", keep_case=True)
+        self.permissions = section(Permissions, entry("permissions"))
+        self.concurrency = section(Concurrency, entry("concurrency"))
+        self.cache_mode = text_of(entry("cache-mode"))
+        self.defaults = Defaults(self.node)
+        self.jobs = {
+            job.key.text.lower(): Job(self, job.key, job.value, ("jobs", job.key.text))
+            for job in entries(self.node.get("jobs"))
+        }
+
+    @property
+    def all_jobs(self) -> list[Job]:
+        return list(self.jobs.values())
+
+    @property
+    def call(self) -> Trigger | None:
+        return self.triggers.get("workflow_call")
+
+    @cached_property
+    def blank_job(self) -> Job:
+        """An empty job, in whose scenario the workflow's own keys are evaluated."""
+        return Job(self, Scalar(self.file, 0, 0, "", "", ""), Mapping(self.file, 0), ())
+
+
+class Action(Definition):
+    """An `action.yml`. A composite action's steps belong to `job`, which stands for any job that may use it."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.inputs = declarations(self.node.get("inputs"))
+        self.outputs = declarations(self.node.get("outputs"))
+        self.runs = section(Section, self.node.entry("runs"))
+        self.using = self.runs.text("using") if self.runs else None
+        self.is_composite = self.using is not None and self.using.text.lower() == "composite"
+        host = Workflow(Document(self.file))
+        steps_only = Mapping(self.file, 0)
+        if self.runs and (steps := self.runs.node.entry("steps")):
+            steps_only.entries["steps"] = steps
+        self.job = Job(host, self.runs.key if self.runs else host.blank_job.key, steps_only, ("runs",))
+        self.job.action = self
+
+    @property
+    def all_jobs(self) -> list[Job]:
+        return [self.job]

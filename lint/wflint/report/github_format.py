@@ -1,0 +1,34 @@
+"""Annotations, as workflow commands."""
+
+from wflint.api import Severity
+from wflint.engine.diagnostic import Diagnostic
+from wflint.report import Report
+from wflint.report.inert import inert
+
+_MAX_MESSAGE = 4096
+
+
+def render(report: Report) -> str:
+    # GitHub shows only the first ten of each level, and fifty a job, so the gravest go first.
+    ordered = sorted(report.diagnostics, key=lambda each: -Severity(each.severity).rank)
+    return "".join(map(_annotation, ordered))
+
+
+def _escaped(text: str) -> str:
+    return inert(text).replace("%", "%25")
+
+
+def _property(text: object) -> str:
+    return _escaped(str(text)).replace(":", "%3A").replace(",", "%2C")
+
+
+def _annotation(each: Diagnostic) -> str:
+    properties = {"file": each.path, "line": each.line, "endLine": each.end_line}
+    if each.line == each.end_line:
+        properties |= {"col": each.column, "endColumn": each.end_column}
+    properties["title"] = f"wflint {each.rule}"
+    evidence = [f"{place.path}:{place.line}: {place.message}" for place in each.evidence]
+    lines = [f"{each.path}:{each.line}:{each.column}: {each.message}", *evidence, f"help: {each.help}"]
+    message = "%0A".join(map(_escaped, "\n".join(map(inert, lines))[:_MAX_MESSAGE].split("\n")))
+    level = "notice" if each.severity == "note" else each.severity
+    return f"::{level} {','.join(f'{name}={_property(value)}' for name, value in properties.items())}::{message}\n"

@@ -1,0 +1,34 @@
+"""The JSON report. Fields may be added, but never renamed or removed."""
+
+import json
+
+from wflint.engine.diagnostic import Diagnostic, Location, ProposedFix
+from wflint.report import Report
+from wflint.report.inert import inert_json
+
+
+def render(report: Report) -> str:
+    findings = ",".join("\n  " + json.dumps(_finding(each)) for each in report.diagnostics)
+    return inert_json(f'{{"version": 1, "findings": [{findings}\n]}}\n')
+
+
+def _place(location: Location) -> dict[str, object]:
+    return dict(zip(("path", "line", "column", "end_line", "end_column"), location, strict=False))
+
+
+def _finding(diagnostic: Diagnostic) -> dict[str, object]:
+    return {
+        "rule": diagnostic.rule,
+        "severity": diagnostic.severity,
+        "message": diagnostic.message,
+        "help": diagnostic.help,
+        **_place(diagnostic.location),
+        "related": [{"message": place.message, **_place(place)} for place in diagnostic.evidence],
+        "fingerprint": diagnostic.fingerprint,
+        "fix": _fix(diagnostic.fix) if diagnostic.fix else None,
+    }
+
+
+def _fix(fix: ProposedFix) -> dict[str, object]:
+    edits = [{**_place(edit.location), "text": edit.text} for edit in fix.edits]
+    return {"title": fix.title, "safe": fix.is_safe, "edits": edits}

@@ -1,0 +1,83 @@
+"""Findings with their source, for people."""
+
+from collections import Counter
+from itertools import groupby
+from unicodedata import combining, east_asian_width
+
+import click
+
+from wflint.engine.diagnostic import Diagnostic, Location
+from wflint.report import Report
+from wflint.report.inert import inert
+from wflint.wording import plural
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_EXCERPT_WIDTH = 140
+
+
+def render(report: Report) -> str:
+    blocks = [*map(_block, report.diagnostics), _summary(report)]
+    text = "\n\n".join(blocks) + "\n"
+    return text if report.colour else click.unstyle(text)
+
+
+def _summary(report: Report) -> str:
+    files = plural(sum(outcome.file_count for outcome in report.outcomes), "file")
+    counts = Counter(each.severity for each in report.diagnostics)
+    if not counts:
+        return click.style(f"No findings in {files}.", fg="green")
+    parts = [
+        click.style(plural(counts[name], name), fg=colour, bold=True)
+        for name, colour in _COLOURS.items()
+        if counts[name]
+    ]
+    return f"{', '.join(parts)} in {files}."
+
+
+def _block(diagnostic: Diagnostic) -> str:
+    colour, main = _COLOURS[diagnostic.severity], diagnostic.location
+    places = sorted([main, *diagnostic.evidence], key=lambda place: (place.path != main.path, place[:3]))
+    gutter = max(2, *(len(str(place.line)) for place in places))
+    title = click.style(f"{diagnostic.severity}[{diagnostic.rule}]", fg=colour, bold=True)
+    lines = [f"{title}: {click.style(inert(diagnostic.message), bold=True)}"]
+    for path, in_file in groupby(places, key=lambda place: place.path):
+        group = list(in_file)
+        first = main if path == main.path else group[0]
+        lines.append(f"{' ' * gutter}{_frame('-->')} {inert(path)}:{first.line}:{first.column}")
+        shown = None
+        for place in group:
+            source, indent, width = _window(place)
+            if shown != (place.line, source):
+                shown = (place.line, source)
+                lines.append(f"{_frame(f'{place.line:>{gutter}} |')} {source}".rstrip())
+            marks = f"{('^' if place is main else '-') * width} {inert(place.message)}".rstrip()
+            underline = click.style(marks, fg=colour if place is main else "blue", bold=True)
+            lines.append(f"{' ' * gutter} {_frame('|')} {' ' * indent}{underline}")
+    lines.append(f"  {click.style('help', bold=True)}: {inert(diagnostic.help)}")
+    if fix := diagnostic.fix:
+        flags = "--fix" if fix.is_safe else "--fix --unsafe-fixes"
+        lines.append(f"   {click.style('fix', bold=True)}: {inert(fix.title)} ({flags})")
+    return "\n".join(lines)
+
+
+def _frame(text: str) -> str:
+    return click.style(text, fg="blue", bold=True)
+
+
+def _window(place: Location) -> tuple[str, int, int]:
+    """The part of the line to show, and the offset and width of its underline in terminal cells."""
+    source = inert("|" + place.excerpt)[1:].rstrip()
+    start = place.column - 1
+    end = place.end_column - 1 if place.end_line == place.line else len(source)
+    if len(source) > _EXCERPT_WIDTH and min(end, start + 40) > _EXCERPT_WIDTH:
+        cut = start - 40
+        source, start, end = "..." + source[cut + 3 :], start - cut, end - cut
+    if len(source) > _EXCERPT_WIDTH:
+        source = source[: _EXCERPT_WIDTH - 3] + "..."
+    return source, _cells(source[:start].ljust(start)), max(1, _cells(source[start:end]))
+
+
+def _cells(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(0 if combining(each) else 2 if east_asian_width(each) in "WF" else 1 for each in text)

@@ -1,0 +1,1 @@
+"""Scripts as commands, words, redirections and variables. Offsets point into the script's text."""

@@ -1,0 +1,46 @@
+"""How the runner starts a script."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+_BUILT_IN = {"bash": "bash -e -o pipefail {0}", "sh": "sh -e {0}"}
+
+
+class Shell(NamedTuple):
+    """`name` is the program: `bash`, `sh`, `pwsh`, `powershell`, `cmd`, `python` or another."""
+
+    name: str
+    errexit: bool = False
+    pipefail: bool = False
+    xtrace: bool = False
+    is_default: bool = False
+
+    @property
+    def is_posix(self) -> bool:
+        return self.name in ("bash", "sh", "dash", "zsh", "ksh", "ash")
+
+    @property
+    def is_powershell(self) -> bool:
+        return self.name in ("pwsh", "powershell")
+
+
+DEFAULT_BASH = Shell("bash", errexit=True, is_default=True)
+DEFAULT_SH = Shell("sh", errexit=True, is_default=True)
+DEFAULT_POWERSHELL = Shell("pwsh", is_default=True)
+
+
+@lru_cache(maxsize=256)
+def parse_shell(setting: str) -> Shell:
+    """From the text of a `shell` key."""
+    words = _BUILT_IN.get(setting.strip().lower(), setting).split() or [""]
+    if words[0].rpartition("/")[2] == "env" and len(words) > 1:
+        del words[0]
+    name = re.split(r"[/\\]", words[0].lower())[-1].removesuffix(".exe")
+    flags = "".join(word for word in words[1:] if re.fullmatch("-[a-zA-Z]+", word))
+    return Shell(name, "e" in flags or "errexit" in words, "pipefail" in words, "x" in flags or "xtrace" in words)
+
+
+def looks_foreign(text: str) -> bool:
+    """Whether a script reads the environment as PowerShell or cmd do, though it may parse as bash."""
+    return re.search(r"(?i)\$\{?env:\w|%(?:GITHUB|RUNNER)_\w+%", text) is not None

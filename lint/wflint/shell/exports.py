@@ -1,0 +1,160 @@
+"""What a script hands to later steps through the runner's files: `GITHUB_ENV`, `GITHUB_OUTPUT` and their kin."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from wflint.shell.printing import output_of
+from wflint.shell.script import Command, Script
+from wflint.shell.words import Chars, Computed, Part, Placeholder, Variable, Word
+
+ENV, OUTPUT, PATH, SUMMARY = "GITHUB_ENV", "GITHUB_OUTPUT", "GITHUB_PATH", "GITHUB_STEP_SUMMARY"
+
+_MENTION = re.compile(r"GITHUB_(ENV|OUTPUT|PATH|STEP_SUMMARY)\b|\bgithub\.(env|output|path|step_summary)\b")
+_NAMED = re.compile(r"([^=\s<]+)(=|<<)")
+_OLD_COMMAND = re.compile(r"::set-(output|env) name=([\w-]+)::")
+_FOREIGN_WRITE = re.compile(
+    r"""\s*(?:(?:echo|Write-Output|Add-Content\b[^"']*)\s+)?(?:"(?P<a>[^"]*)"|'(?P<b>[^']*)'|(?P<c>[\w-]+=[^>|]*?))\s*(?:>|\||$|-)""",
+    re.IGNORECASE,
+)
+_FOREIGN_VARIABLE = re.compile(r"\$\{?env:(\w+)\}?|%(\w+)%|\$\w+|\$\(.*\)", re.IGNORECASE)
+
+
+class Export(NamedTuple):
+    """One `name=value`, or a line of text for `PATH` and `SUMMARY`. `name` is None where any name may be written."""
+
+    target: str
+    name: str | None
+    value: Word
+    start: int
+    end: int
+    command: Command | None = None
+
+    @property
+    def is_certain(self) -> bool:
+        return self.name is not None and self.command is not None and not self.command.is_conditional
+
+
+def may_export(text: str) -> bool:
+    """A cheap test that spares most scripts their parsing."""
+    return "::set-" in text or _MENTION.search(text) is not None
+
+
+def find_exports(text: str, placeholders: Sequence[tuple[int, int]], script: Script | None) -> list[Export]:
+    """`script` is the parsed `text`, or None for another language or a script that did not parse."""
+    if script is None:
+        return list(_foreign_exports(text, placeholders))
+    lines: dict[str, list[tuple[Command, Word]]] = {}
+    understood = list(script.comments)
+    exports = []
+    for command in script.commands:
+        exports += _old_command(command)
+        files = [
+            *(command.arguments if command.name == "tee" else ()),
+            *([out.word] if (out := command.output) else ()),
+        ]
+        for word in files:
+            if len(word.parts) == 1 and (mention := _MENTION.search(text, word.start, word.end)):
+                understood.append((word.start, word.end))
+                lines.setdefault(_target(mention), []).extend((command, line) for line in _lines(command))
+    for target, written in lines.items():
+        exports += _entries(target, written)
+    for mention in _MENTION.finditer(text):
+        if not any(start <= mention.start() < end for start, end in understood):
+            exports.append(_anything(mention))
+    return sorted(exports, key=lambda export: export.start)
+
+
+def _target(mention: re.Match[str]) -> str:
+    return "GITHUB_" + (mention[1] or mention[2]).upper()
+
+
+def _anything(mention: re.Match[str]) -> Export:
+    start, end = mention.span()
+    return Export(_target(mention), None, Word(start, end, (Computed(start, end),)), start, end)
+
+
+def _old_command(command: Command) -> list[Export]:
+    if command.name in ("echo", "printf"):
+        for line in _lines(command):
+            if match := _OLD_COMMAND.match(line.prefix):
+                target = "GITHUB_" + match[1].upper()
+                return [Export(target, match[2], line.after(match[0]), command.start, command.end, command)]
+    return []
+
+
+def _lines(command: Command) -> Iterator[Word]:
+    line: list[Part] = []
+    for part in output_of(command):
+        if not isinstance(part, Chars):
+            line.append(part)
+            continue
+        *ended, rest = part.text.split("\n")
+        for text in ended:
+            yield Word(command.start, command.end, (*line, Chars(text)) if text else tuple(line))
+            line = []
+        line += [Chars(rest)] if rest else []
+    if line:
+        yield Word(command.start, command.end, tuple(line))
+
+
+def _shape(word: Word) -> str:
+    return "".join(
+        p.text if isinstance(p, Chars) else f"${p.name}" if isinstance(p, Variable) else "?" for p in word.parts
+    )
+
+
+def _entries(target: str, lines: list[tuple[Command, Word]]) -> Iterator[Export]:
+    pending = lines[::-1]
+    while pending:
+        command, line = pending.pop()
+        match = _NAMED.match(line.prefix.lstrip("\t")) if target in (ENV, OUTPUT) else None
+        if match is None:
+            if line.parts:
+                yield Export(target, None, line, command.start, command.end, command)
+            continue
+        value = line.after(line.prefix[: line.prefix.index(match[0])] + match[0])
+        if match[2] == "<<":
+            delimiter = _shape(value)
+            body: list[Part] = []
+            while pending and _shape((following := pending.pop())[1]).strip() != delimiter:
+                # Lines that may be skipped or repeated leave the text unknown.
+                parts, source = following[1].parts, following[0]
+                is_regular = source.blocks == command.blocks or not source.is_conditional
+                body += [Chars("\n"), *(parts if is_regular else [Computed(source.start, source.end, parts)])]
+            value = Word(line.start, line.end, tuple(body[1:]))
+        yield Export(target, match[1], value, command.start, command.end, command)
+
+
+def _foreign_exports(text: str, placeholders: Sequence[tuple[int, int]]) -> Iterator[Export]:
+    """Plain one-line writes, as PowerShell and cmd spell them."""
+    for old in _OLD_COMMAND.finditer(text):
+        yield Export("GITHUB_" + old[1].upper(), old[2], Word(*old.span(), (Computed(*old.span()),)), *old.span())
+    for mention in _MENTION.finditer(text):
+        start = text.rfind("\n", 0, mention.start()) + 1
+        end = start + len(text[start:].partition("\n")[0])
+        if text[start:end].lstrip().startswith("#"):
+            continue
+        write = _FOREIGN_WRITE.match(text, start, end)
+        if write is None or write.lastgroup is None:
+            yield _anything(mention)
+            continue
+        first, last = write.span(write.lastgroup)
+        line = Word(first, last, tuple(_foreign_parts(text, first, last, placeholders)))
+        named = _NAMED.match(line.prefix) if _target(mention) in (ENV, OUTPUT) else None
+        if named and named[2] == "<<":
+            line = Word(first, last, (Chars(named[0]), Computed(first, last)))
+        yield Export(_target(mention), named and named[1], line.after(named[0]) if named else line, first, last)
+
+
+def _foreign_parts(text: str, at: int, end: int, placeholders: Sequence[tuple[int, int]]) -> Iterator[Part]:
+    for first, last in [*(span for span in placeholders if at <= span[0] < end), (end, end)]:
+        for match in _FOREIGN_VARIABLE.finditer(text, at, first):
+            yield Chars(text[at : match.start()])
+            name = match[1] or match[2]
+            yield Variable(*match.span(), name) if name else Computed(*match.span())
+            at = match.end()
+        yield Chars(text[at:first])
+        if first < last:
+            yield Placeholder(first, last, '"')
+        at = last

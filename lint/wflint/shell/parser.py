@@ -1,0 +1,299 @@
+"""Parse bash or sh with tree-sitter-bash, and walk its tree once into a Script."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from wflint.shell.script import Assignment, Block, Command, Redirect, Script
+from wflint.shell.word_reader import WordReader
+from wflint.shell.words import Chars, Word
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Parser
+
+_MAX_NESTING = 60
+_UNSAFE = re.compile(r"[^\x01-\x7f]")
+_REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
+_WRAPPING = {"compound_statement": "group", "subshell": "subshell", "negated_command": "negated"}
+_TEST_OPERATIONS = ("binary_expression", "unary_expression", "parenthesized_expression", "ternary_expression")
+
+Blocks = tuple[Block, ...]
+
+
+class _TooDeep(Exception):
+    pass
+
+
+@cache
+def _parser() -> "Parser":
+    import tree_sitter_bash
+    from tree_sitter import Language, Parser
+
+    return Parser(Language(tree_sitter_bash.language()))
+
+
+def masked(text: str, placeholders: Sequence[tuple[int, int]]) -> str:
+    """ASCII of the same length, with a word for each placeholder. Some code points crash the grammar's scanner."""
+    pieces, at = [], 0
+    for start, end in placeholders:
+        pieces += [text[at:start], "_" * (end - start)]
+        at = end
+    return _UNSAFE.sub("_", "".join([*pieces, text[at:]]))
+
+
+@lru_cache(maxsize=1024)
+def parse_script(text: str, placeholders: tuple[tuple[int, int], ...] = ()) -> Script | None:
+    """None where the grammar fails. It rejects some valid bash too, so that means unknown, not wrong."""
+    root = _parser().parse(masked(text, placeholders).encode() + b"\n").root_node
+    if root.has_error:
+        return None
+    walker = _Walker(text, placeholders)
+    try:
+        walker.sequence(root.children, ())
+    except (_TooDeep, RecursionError):
+        return None
+    for command in walker.script.commands:
+        command.skip_wrappers()
+    return walker.script
+
+
+class _Walker:
+    """Each method adds a statement's commands to the script and returns those whose output is the statement's."""
+
+    def __init__(self, text: str, placeholders: Sequence[tuple[int, int]]) -> None:
+        self.script = Script(text)
+        self.words = WordReader(text + "\n", placeholders, self._substitution)
+        self.blocks: Blocks = ()
+
+    def _text(self, node: "Node | None") -> str:
+        return self.script.text[node.start_byte : node.end_byte] if node else ""
+
+    def _block(self, kind: str, node: "Node", keyword: str = "") -> Block:
+        self.script.blocks.append(Block(kind, node.start_byte, node.end_byte, keyword))
+        return self.script.blocks[-1]
+
+    def _substitution(self, node: "Node") -> list[Command]:
+        return self.sequence(node.children, (*self.blocks, self._block("substitution", node)))
+
+    def sequence(self, nodes: "Sequence[Node]", blocks: Blocks) -> list[Command]:
+        printing = []
+        for position, node in enumerate(nodes):
+            if node.type == "comment":
+                self.script.comments.append((node.start_byte, node.end_byte))
+            elif node.is_named:
+                is_background = position + 1 < len(nodes) and nodes[position + 1].type == "&"
+                printing += self.statement(
+                    node, (*blocks, self._block("background", node)) if is_background else blocks
+                )
+        return printing
+
+    def statement(self, node: "Node", blocks: Blocks, redirects: "Sequence[Node]" = ()) -> list[Command]:
+        if len(blocks) > _MAX_NESTING:
+            raise _TooDeep
+        outer, self.blocks = self.blocks, blocks
+        kind = node.type
+        if kind == "redirected_statement" and (body := node.child_by_field_name("body")):
+            printing = self.statement(body, blocks, [*(n for n in node.children if n.type in _REDIRECTS), *redirects])
+        elif kind == "list":
+            printing = self._list(node, blocks, redirects)
+        elif kind == "pipeline":
+            printing = self._pipeline(node, blocks, redirects)
+        else:
+            printing = self._redirect(self._unit(node, blocks), redirects, blocks)
+        self.blocks = outer
+        return printing
+
+    def _unit(self, node: "Node", blocks: Blocks) -> list[Command]:
+        kind = node.type
+        if kind in _WRAPPING and not self._text(node).startswith("(("):
+            return self.sequence(node.children, (*blocks, self._block(_WRAPPING[kind], node)))
+        if kind == "if_statement":
+            return self._if(node, blocks, [])
+        if kind in ("while_statement", "for_statement", "c_style_for_statement"):
+            return self._loop(node, blocks)
+        if kind == "case_statement":
+            return self._case(node, blocks)
+        if kind == "function_definition":
+            block = self._block("function", node, "function" if node.children[0].type == "function" else "")
+            block.name = self._text(node.child_by_field_name("name"))
+            self.sequence(node.children_by_field_name("body"), (*blocks, block))
+            return []
+        return self._simple(node, blocks)
+
+    def _list(self, node: "Node", blocks: Blocks, redirects: "Sequence[Node]") -> list[Command]:
+        """The grammar nests `a && b && c` to the left and hangs c's redirection on the whole."""
+        chain: list[Node] = []
+        while node.type == "list":
+            node, *rest = (child for child in node.children if child.type != "comment")
+            chain += reversed(rest)
+        chain = [node, *reversed(chain)]
+        printing: list[Command] = []
+        before: list[Command] = []
+        for at in range(0, len(chain), 2):
+            operand, inner, is_last = chain[at], blocks, at + 1 == len(chain)
+            if at:
+                inner += (self._block(chain[at - 1].type, operand),)
+                inner[-1].guard = before
+            if not is_last:
+                inner += (self._block("tested", operand, chain[at + 1].type),)
+            first = len(self.script.commands)
+            printing += self.statement(operand, inner, redirects if is_last else ())
+            before = self.script.commands[first:]
+        return printing
+
+    def _pipeline(self, node: "Node", blocks: Blocks, redirects: "Sequence[Node]") -> list[Command]:
+        stages = [child for child in node.named_children if child.type != "comment"]
+        inner = (*blocks, self._block("pipeline", node))
+        printing: list[Command] = []
+        for stage in stages:
+            first = len(self.script.commands)
+            feeding, printing = printing, self.statement(stage, inner, redirects if stage is stages[-1] else ())
+            self._connect(feeding, first, inner)
+        return printing
+
+    def _connect(self, feeding: list[Command], first: int, blocks: Blocks) -> None:
+        """Pipe into the first command added since `first` that is not part of a word."""
+        for reader in self.script.commands[first:]:
+            if not any(block.kind == "substitution" for block in reader.blocks[len(blocks) :]):
+                reader.piped_from += feeding
+                for command in feeding:
+                    command.piped_into = reader
+                return
+
+    def _guarded(self, nodes: "Sequence[Node]", blocks: Blocks) -> list[Command]:
+        """Add a test, and return all of its commands."""
+        first = len(self.script.commands)
+        if nodes:
+            block = self._block("condition", nodes[0])
+            block.end = nodes[-1].end_byte
+            self.sequence(nodes, (*blocks, block))
+        return self.script.commands[first:]
+
+    def _if(self, node: "Node", blocks: Blocks, earlier: list[Command]) -> list[Command]:
+        children = node.children
+        then = next((at for at, child in enumerate(children) if child.type == "then"), 0)
+        clauses = [child for child in children if child.type in ("elif_clause", "else_clause")]
+        guard = self._guarded(children[1:then], blocks) if then else list(earlier)
+        earlier += guard if then else []
+        block = self._block("branch", node, children[0].type)
+        block.start, block.guard = children[then].end_byte, guard
+        block.end = clauses[0].start_byte if clauses else node.end_byte
+        printing = self.sequence([child for child in children[then + 1 :] if child not in clauses], (*blocks, block))
+        for clause in clauses:
+            printing += self._if(clause, blocks, earlier)
+        return printing
+
+    def _loop(self, node: "Node", blocks: Blocks) -> list[Command]:
+        body = node.children_by_field_name("body")
+        block = self._block("loop", node, node.children[0].type)
+        if node.type == "c_style_for_statement":
+            header = [child for child in node.children if child not in body]
+            part = self.words.arithmetic(header, header[0].start_byte, header[-1].end_byte)
+            block.keyword, block.words = "for((", [Word(part.start, part.end, (part,))]
+        else:
+            block.guard = self._guarded(node.children_by_field_name("condition"), blocks)
+            block.name = self._text(node.child_by_field_name("variable"))
+            block.words = [self.words.word(item) for item in node.children_by_field_name("value")]
+        block.start = body[0].start_byte
+        return self.sequence(body[0].children, (*blocks, block))
+
+    def _case(self, node: "Node", blocks: Blocks) -> list[Command]:
+        subject = [self.words.word(value) for value in node.children_by_field_name("value")]
+        printing = []
+        for arm in node.named_children:
+            if arm.type == "case_item":
+                patterns = arm.children_by_field_name("value")
+                block = self._block("case", arm)
+                block.header, block.words = node.start_byte, [*subject, *map(self.words.word, patterns)]
+                printing += self.sequence([child for child in arm.children if child not in patterns], (*blocks, block))
+        return printing
+
+    def _simple(self, node: "Node", blocks: Blocks) -> list[Command]:
+        command = Command(node.start_byte, node.end_byte, blocks)
+        redirects = []
+        if self._text(node).startswith("(("):
+            part = self.words.arithmetic(node.children, command.start, command.end)
+            command.words = [Word(part.start, part.start + 2, (Chars("(("),)), Word(part.start, part.end, (part,))]
+        else:
+            stack = [node] if node.type == "variable_assignment" or node.type in _REDIRECTS else node.children[::-1]
+            while stack:
+                child = stack.pop()
+                kind = child.type
+                if kind == "variable_assignment":
+                    command.assignments.append(self._assignment(child))
+                elif kind == "variable_name" and node.type == "declaration_command":
+                    command.assignments.append(Assignment(child.start_byte, child.end_byte, self._text(child), ()))
+                elif kind in _REDIRECTS:
+                    redirects.append(child)
+                elif kind == "command_name" or kind in _TEST_OPERATIONS:
+                    stack += reversed(child.children)
+                elif kind != "comment":
+                    self._add_word(command, self.words.word(child))
+        self.script.commands.append(command)
+        return self._redirect([command], redirects, blocks)
+
+    @staticmethod
+    def _add_word(command: Command, word: Word) -> None:
+        """The grammar splits a few words, such as `a==b` and `$x$`, that the shell does not."""
+        if command.words and (last := command.words[-1]).end == word.start:
+            command.words[-1] = Word(last.start, word.end, last.parts + word.parts)
+        else:
+            command.words.append(word)
+
+    def _assignment(self, node: "Node") -> Assignment:
+        name, _, subscript = self._text(node.child_by_field_name("name")).partition("[")
+        value = node.child_by_field_name("value")
+        is_array = value is not None and value.type == "array"
+        if value is None:
+            words = [Word(node.end_byte, node.end_byte, ())]
+        else:
+            nodes = value.named_children if is_array else [value]
+            words = [self.words.word(item) for item in nodes if item.type != "comment"]
+        appends = bool(subscript) or node.children[1].type == "+="
+        return Assignment(node.start_byte, node.end_byte, name, tuple(words), is_array or bool(subscript), appends)
+
+    def _redirect(self, printing: list[Command], nodes: "Sequence[Node]", blocks: Blocks) -> list[Command]:
+        """Apply redirections to a statement, and return what is left of its output."""
+        if not nodes:
+            return printing
+        targets = list(printing)
+        flat = [part for node in nodes for part in (node, *(c for c in node.children if c.type in _REDIRECTS))]
+        for redirect, extra in map(self._read_redirect, flat):
+            for command in targets:
+                command.redirects.append(redirect)
+            if len(targets) == 1:
+                targets[0].words += extra
+                targets[0].end = max([targets[0].end, *(word.end for word in extra)])
+        printing = [command for command in targets if command.output is None]
+        for node in nodes:
+            printing = self._after_heredoc(node, printing, blocks) if node.type == "heredoc_redirect" else printing
+        return printing
+
+    def _after_heredoc(self, node: "Node", printing: list[Command], blocks: Blocks) -> list[Command]:
+        """The grammar hangs the rest of a heredoc's line inside the redirection."""
+        for before, child in pairwise(node.children):
+            first = len(self.script.commands)
+            if child.type == "pipeline":
+                feeding, printing = printing, self.statement(child, blocks)
+                self._connect(feeding, first, self.script.commands[-1].blocks)
+            elif before.type in ("&&", "||"):
+                printing = printing + self.statement(child, (*blocks, self._block(before.type, child)))
+        return printing
+
+    def _read_redirect(self, node: "Node") -> tuple[Redirect, list[Word]]:
+        """Also the arguments that follow the target, which the grammar takes for more targets."""
+        operator = next(child.type for child in node.children if not child.is_named)
+        descriptor = self._text(node.child_by_field_name("descriptor"))
+        word = Word(node.end_byte, node.end_byte, ())
+        if node.type == "heredoc_redirect":
+            by_type = {child.type: child for child in node.children}
+            operator, extra = "<<", [self.words.word(child) for child in node.children_by_field_name("argument")]
+            if "heredoc_body" in by_type:
+                is_quoted = any(mark in self._text(by_type.get("heredoc_start")) for mark in "'\"\\")
+                word = self.words.heredoc(by_type["heredoc_body"], is_quoted)
+        else:
+            words = [self.words.word(child) for child in node.named_children if child.type != "file_descriptor"]
+            word, *extra = words or [word]
+        return Redirect(node.start_byte, node.end_byte, operator, word, descriptor), extra

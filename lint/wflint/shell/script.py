@@ -1,0 +1,229 @@
+"""A parsed script: a flat list of commands, each knowing the constructs that it stands in."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from wflint.shell.words import Part, Variable, Word, all_parts
+
+# Programs that run the rest of their command line, with how many operands of their own come first.
+_WRAPPERS = {"sudo": 0, "env": 0, "time": 0, "exec": 0, "nohup": 0, "nice": 0, "stdbuf": 0, "timeout": 1}
+_WRAPPER_OPTIONS_WITH_VALUE = {"sudo": ("-u", "-g"), "env": ("-u", "-C"), "nice": ("-n",), "timeout": ("-k", "-s")}
+_DECLARING = ("export", "local", "declare", "readonly", "typeset")
+CONDITIONAL_KINDS = frozenset({"branch", "case", "loop", "function", "&&", "||"})
+
+
+class Block:
+    """A construct around commands.
+
+    | kind | holds | `guard` |
+    |---|---|---|
+    | condition | the test of an `if`, `elif`, `while` or `until` | |
+    | branch | a body of an `if`; `keyword` is `if`, `elif` or `else` | its test, or all earlier tests for `else` |
+    | loop | a loop's body; `keyword` is `while`, `until`, `for` or `for((` | its test |
+    | case | one arm; `words` are the subject, then the patterns | |
+    | `&&`, `||` | what follows that operator | the operand before it |
+    | tested | what precedes `&&` or `||`, which is the `keyword` | |
+    | function | a body; `name` is the function's | |
+    | group, subshell, substitution, pipeline, background, negated | | |
+
+    A `for` loop has its variable in `name` and its items in `words`. `header` is where the construct starts.
+    """
+
+    __slots__ = ("kind", "start", "end", "header", "keyword", "name", "words", "guard")
+
+    def __init__(self, kind: str, start: int, end: int, keyword: str = "") -> None:
+        self.kind = kind
+        self.start = self.header = start
+        self.end = end
+        self.keyword = keyword
+        self.name = ""
+        self.words: list[Word] = []
+        self.guard: list[Command] = []
+
+    def contains(self, offset: int) -> bool:
+        return self.start <= offset < self.end
+
+
+class Assignment(NamedTuple):
+    """`name=value`. An array has a word for each item; `export name` has none."""
+
+    start: int
+    end: int
+    name: str
+    words: tuple[Word, ...]
+    is_array: bool = False
+    appends: bool = False
+
+
+class Redirect(NamedTuple):
+    """For `<<` and `<<<`, `word` is the text that is fed in."""
+
+    start: int
+    end: int
+    operator: str
+    word: Word
+    descriptor: str = ""
+
+    @property
+    def takes_output(self) -> bool:
+        return self.operator in (">", ">>", ">|", "&>", "&>>", ">&") and self.descriptor in ("", "1")
+
+
+class Command:
+    """A simple command, a test (named `[`, `[[` or `((`), or bare assignments (no words).
+
+    `redirects` include those of the groups and loops around it, innermost first.
+    """
+
+    __slots__ = ("start", "end", "words", "assignments", "redirects", "blocks", "piped_from", "piped_into", "program")
+
+    def __init__(self, start: int, end: int, blocks: tuple[Block, ...]) -> None:
+        self.start = start
+        self.end = end
+        self.blocks = blocks
+        self.words: list[Word] = []
+        self.assignments: list[Assignment] = []
+        self.redirects: list[Redirect] = []
+        self.piped_from: list[Command] = []
+        self.piped_into: Command | None = None
+        self.program = 0  # the index of the word that names the program, past `sudo` and the like
+
+    def skip_wrappers(self) -> None:
+        at = 0
+        while at < len(self.words) and (wrapper := self.words[at].literal or "") in _WRAPPERS:
+            at += 1
+            while at < len(self.words) and ((text := self.words[at].prefix).startswith("-") or "=" in text):
+                at += 2 if text in _WRAPPER_OPTIONS_WITH_VALUE.get(wrapper, ()) else 1
+            at += _WRAPPERS[wrapper]
+            if at < len(self.words):
+                self.program = at
+
+    @property
+    def name(self) -> str:
+        """The program without its folder, or '' where it is computed or there is none."""
+        return (self.words[self.program].literal or "").rpartition("/")[2] if self.words else ""
+
+    @property
+    def arguments(self) -> list[Word]:
+        return self.words[self.program + 1 :]
+
+    @property
+    def literals(self) -> list[str]:
+        """The text of each argument, or '' where it is computed."""
+        return [word.literal or "" for word in self.arguments]
+
+    def is_run_of(self, name: str, *subcommands: str) -> bool:
+        """`is_run_of("docker", "run")`: the subcommands must be the first arguments that are no options."""
+        if self.name != name:
+            return False
+        return tuple(text for text in self.literals if not text.startswith("-"))[: len(subcommands)] == subcommands
+
+    def option_values(self, *flags: str) -> list[Word]:
+        """The values given as `--flag value` or `--flag=value`."""
+        arguments, found = self.arguments, []
+        for position, word in enumerate(arguments):
+            if word.literal in flags:
+                found += arguments[position + 1 : position + 2]
+            elif (flag := word.prefix.partition("="))[1] and flag[0] in flags:
+                found.append(word.after(flag[0] + "="))
+        return found
+
+    def inside(self, *kinds: str) -> Block | None:
+        """The innermost construct of one of these kinds."""
+        return next((block for block in reversed(self.blocks) if block.kind in kinds), None)
+
+    @property
+    def is_conditional(self) -> bool:
+        return any(block.kind in CONDITIONAL_KINDS for block in self.blocks)
+
+    @property
+    def output(self) -> Redirect | None:
+        """The redirection that takes its standard output."""
+        return next((redirect for redirect in self.redirects if redirect.takes_output), None)
+
+    @property
+    def fed_text(self) -> Word | None:
+        """Its heredoc or here-string."""
+        return next((redirect.word for redirect in self.redirects if redirect.operator in ("<<", "<<<")), None)
+
+    def all_words(self) -> Iterator[Word]:
+        yield from self.words
+        for assignment in self.assignments:
+            yield from assignment.words
+        for redirect in self.redirects:
+            yield redirect.word
+
+
+class Binding(NamedTuple):
+    """A variable gets a value at the offset `at`: by `assignment`, as a `loop` variable, or from `read` and its kin."""
+
+    name: str
+    at: int
+    command: Command | None
+    blocks: tuple[Block, ...]
+    assignment: Assignment | None = None
+    loop: Block | None = None
+
+
+def _names_set_by(command: Command) -> list[str]:
+    if command.name in ("read", "mapfile", "readarray", "getopts", "unset"):
+        return [text for text in command.literals if text.isidentifier()]
+    if command.name == "printf":
+        return [word.prefix for word in command.option_values("-v")]
+    if command.name == "let" or command.name in _DECLARING:
+        names = (word.prefix.partition("=")[0].rstrip("+-") for word in command.arguments)
+        return [name for name in names if name.isidentifier()]
+    if command.name == "((":
+        return [part.name for part in all_parts(command.words[1].parts) if isinstance(part, Variable)]
+    return []
+
+
+class Script:
+    """`commands` are in the order in which they would run. `comments` are start and end offsets."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.commands: list[Command] = []
+        self.blocks: list[Block] = []
+        self.comments: list[tuple[int, int]] = []
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Command]]:
+        found: dict[str, list[Command]] = {}
+        for command in self.commands:
+            found.setdefault(command.name, []).append(command)
+        return found
+
+    def named(self, *names: str) -> list[Command]:
+        found = [command for name in names for command in self.by_name.get(name, ())]
+        return sorted(found, key=lambda command: command.start)
+
+    def within(self, block: Block) -> list[Command]:
+        return [command for command in self.commands if block in command.blocks]
+
+    @cached_property
+    def bindings(self) -> dict[str, list[Binding]]:
+        """For each variable, what sets it, in source order."""
+        found = [Binding(b.name, b.start, None, (b,), loop=b) for b in self.blocks if b.kind == "loop" and b.name]
+        for command in self.commands:
+            # `X=1 program` sets X for that program alone.
+            if not command.words or command.name in _DECLARING:
+                found += [Binding(a.name, a.end, command, command.blocks, a) for a in command.assignments if a.words]
+            found += [Binding(name, command.end, command, command.blocks) for name in _names_set_by(command)]
+        by_name: dict[str, list[Binding]] = {}
+        for binding in sorted(found, key=lambda binding: binding.at):
+            by_name.setdefault(binding.name, []).append(binding)
+        return by_name
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        """Every part of every word."""
+        words = {word.start: word for command in self.commands for word in command.all_words()}
+        words |= {word.start: word for block in self.blocks for word in block.words}
+        return [part for word in words.values() for part in all_parts(word.parts)]
+
+    @cached_property
+    def variables(self) -> list[Variable]:
+        """Every read of a variable."""
+        return [part for part in self.parts if isinstance(part, Variable)]

@@ -1,0 +1,139 @@
+"""Turn tree-sitter's word nodes into our parts."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from wflint.shell.script import Command
+from wflint.shell.words import Chars, Computed, Part, Placeholder, Substitution, Variable, Word, all_parts
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_ESCAPES = {
+    "": re.compile(r"\\(?:\n|(.))"),
+    '"': re.compile(r'\\(?:\n|([$`"\\]))'),
+    "<<": re.compile(r"\\(?:\n|([$`\\]))"),
+}
+_BRACED = re.compile(r"\$\{([#!]?)(\w+|[@*?$!#-])(?:\[([^\]]*)\])?(:[-=+?]|##|%%|//|\^\^|,,|[-=+?:#%/^,@]|(?=\}))")
+_EXPANSIONS = frozenset(
+    {"simple_expansion", "expansion", "command_substitution", "process_substitution", "arithmetic_expansion"}
+)
+_STRUCTURED = _EXPANSIONS | {"string", "translated_string", "raw_string", "ansi_c_string", "brace_expression"}
+
+
+class WordReader:
+    def __init__(
+        self, text: str, placeholders: Sequence[tuple[int, int]], read_commands: "Callable[[Node], list[Command]]"
+    ) -> None:
+        self.text = text
+        self.placeholders = placeholders
+        self.placeholder_ends = [end for _, end in placeholders]
+        self.read_commands = read_commands
+
+    def word(self, node: "Node") -> Word:
+        return Word(node.start_byte, node.end_byte, tuple(self._parts(node, "")))
+
+    def heredoc(self, body: "Node", is_quoted: bool) -> Word:
+        start, end = body.start_byte, body.end_byte
+        parts = self._chars(start, end, "<<'") if is_quoted else self._between(body, start, end, "<<")
+        return Word(start, end, tuple(parts))
+
+    def arithmetic(self, nodes: "Sequence[Node]", start: int, end: int) -> Computed:
+        """In arithmetic a bare name reads a variable."""
+        inner: list[Part] = []
+        stack = list(reversed(nodes))
+        while stack:
+            node = stack.pop()
+            if node.type in _STRUCTURED:
+                inner += self._parts(node, "")
+            elif node.type in ("variable_name", "word"):
+                inner += self._name_or_placeholders(node.start_byte, node.start_byte, node.end_byte, "")
+            else:
+                stack += reversed(node.children)
+        return Computed(start, end, tuple(inner), "arithmetic")
+
+    def _parts(self, node: "Node", quote: str) -> list[Part]:
+        kind, start, end = node.type, node.start_byte, node.end_byte
+        if kind == "word":
+            return self._chars(start, end, quote)
+        if kind in _STRUCTURED:
+            # Inside quotes the grammar gives leading blanks to the node that follows them.
+            blanks = end - start - len(self.text[start:end].lstrip())
+            if blanks:
+                return [*self._chars(start, start + blanks, quote), *self._structured(node, start + blanks, quote)]
+            return self._structured(node, start, quote)
+        return self._between(node, start, end, quote)
+
+    def _structured(self, node: "Node", start: int, quote: str) -> list[Part]:
+        kind, end = node.type, node.end_byte
+        if kind == "string":
+            return self._between(node, start + 1, end - 1, '"') or [Chars("", True)]
+        if kind == "raw_string":
+            return self._chars(start + 1, end - 1, "'") or [Chars("", True)]
+        if kind == "ansi_c_string":
+            return self._chars(start + 2, end - 1, "$'")
+        if kind == "translated_string":
+            return self._between(node, start + 1, end, quote)
+        if kind == "simple_expansion":
+            return self._name_or_placeholders(start, start + 1, end, quote)
+        if kind == "expansion":
+            return [self._braced(node, start, quote)]
+        if kind == "arithmetic_expansion":
+            return [self.arithmetic(node.children, start, end)]
+        if kind == "brace_expression":
+            return [Computed(start, end, kind="braces")]
+        opening = "`" if self.text[start] == "`" else self.text[start : start + 2]
+        return [Substitution(start, end, tuple(self.read_commands(node)), bool(quote), opening)]
+
+    def _name_or_placeholders(self, start: int, name_start: int, end: int, quote: str) -> list[Part]:
+        """A placeholder's filler looks like more of the name before it."""
+        first, *rest = self._chars(name_start, end, quote) or [Chars("")]
+        if not isinstance(first, Chars):
+            return [Computed(start, end, (first, *rest))]
+        return [Variable(start, name_start + len(first.text), first.text, bool(quote)), *rest]
+
+    def _braced(self, node: "Node", start: int, quote: str) -> Part:
+        end = node.end_byte
+        match = _BRACED.match(self.text, start, end)
+        if match is None:
+            return Computed(start, end, tuple(self._between(node, start + 2, end - 1, quote)))
+        operator = {"#": "length", "!": "indirect"}.get(match[1], match[4])
+        operand = self._between(node, match.end(), end - 1, quote)
+        if match[3]:
+            used = all_parts(self._between(node, *match.span(3), quote))
+            operand += [] if operator else [part for part in used if not isinstance(part, Chars)]
+        return Variable(start, end, match[2], bool(quote), operator, tuple(operand), match[3])
+
+    def _between(self, node: "Node", at: int, end: int, quote: str) -> list[Part]:
+        """The expansions under `node` from `at` to `end`, with the literal text between them."""
+        parts: list[Part] = []
+        stack = node.named_children[::-1]
+        while stack:
+            child = stack.pop()
+            if child.type not in _STRUCTURED:
+                stack += reversed(child.named_children)
+            elif at <= child.start_byte and child.end_byte <= end:
+                parts += self._chars(at, child.start_byte, quote) + self._parts(child, quote)
+                at = child.end_byte
+        return parts + self._chars(at, end, quote)
+
+    def _chars(self, at: int, end: int, quote: str) -> list[Part]:
+        parts: list[Part] = []
+        for position in range(bisect_right(self.placeholder_ends, at), len(self.placeholders)):
+            first, last = self.placeholders[position]
+            if first >= end:
+                break
+            parts += [*self._literal(at, first, quote), Placeholder(first, last, quote)]
+            at = last
+        return parts + self._literal(at, end, quote)
+
+    def _literal(self, start: int, end: int, quote: str) -> list[Part]:
+        text = self.text[start:end]
+        if "\\" in text:
+            if quote == "$'":
+                text = text.replace("\\n", "\n").replace("\\t", "\t")
+            elif quote in _ESCAPES:
+                text = _ESCAPES[quote].sub(r"\1", text)
+        return [Chars(text, bool(quote))] if text else []

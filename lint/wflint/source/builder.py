@@ -1,0 +1,207 @@
+"""Build the located tree from ruamel.yaml's events, checking limits while they stream."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from wflint.source.file import Problem, Span
+from wflint.source.nodes import Anchor, Document, Entry, Mapping, Node, Scalar, Sequence
+from wflint.source.scalars import resolve_plain, resolve_tagged
+from wflint.wording import code
+
+MAX_DEPTH = 100
+MAX_NODES = 500_000
+
+_PROPERTIES = re.compile(r"(?:(?:!<[^>]*>|[&!][^\s,\[\]{}]*)\s*(?:#[^\r\n]*\s*)*)+")
+
+
+class Refused(Exception):
+    """The rest of the file is not worth, or not safe, reading."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+
+class _Open:
+    """A collection whose end has not been read yet."""
+
+    __slots__ = ("node", "anchor", "count_before", "height", "key", "folded_keys")
+
+    def __init__(self, node: Mapping | Sequence, anchor: str | None, count_before: int) -> None:
+        self.node = node
+        self.anchor = anchor
+        self.count_before = count_before
+        self.height = 1
+        self.key: Node | None = None
+        self.folded_keys: dict[str, Scalar] = {}
+
+
+class TreeBuilder:
+    def __init__(self, document: Document, restore: dict[int, str]) -> None:
+        self.document = document
+        self.file = document.file
+        self.restore = restore
+        self.open: list[_Open] = []
+        self.anchors: dict[str, Anchor] = {}
+        self.sizes: dict[Node, tuple[int, int]] = {}  # of finished anchored nodes: count and height
+
+    def build(self, events: Iterable[Any]) -> None:
+        for event in events:
+            kind = type(event).__name__
+            if kind == "ScalarEvent":
+                self._scalar(event)
+            elif kind == "MappingStartEvent":
+                self._start(event, Mapping)
+            elif kind == "SequenceStartEvent":
+                self._start(event, Sequence)
+            elif kind in ("MappingEndEvent", "SequenceEndEvent"):
+                self._end(event)
+            elif kind == "AliasEvent":
+                self._alias(event)
+            elif kind == "DocumentStartEvent" and self.document.root is not None:
+                message = "a second YAML document starts here, and GitHub refuses a file with more than one"
+                self._problem("yaml", self._span(event), message, "remove the `---`, or move the rest to its own file")
+                return
+
+    def _span(self, event: Any) -> Span:
+        return Span(self.file, event.start_mark.index, event.end_mark.index)
+
+    def _problem(self, kind: str, span: Span, message: str, help: str) -> None:
+        self.document.problems.append(Problem(kind, span, message, help))
+
+    def _content_start(self, event: Any) -> int:
+        """An event's mark includes its anchor and tag."""
+        start: int = event.start_mark.index
+        if event.anchor is None and event.ctag is None:
+            return start
+        match = _PROPERTIES.match(self.file.text, start, event.end_mark.index)
+        return match.end() if match else start
+
+    def _scalar(self, event: Any) -> None:
+        text, style, end = event.value, event.style or "", event.end_mark.index
+        if self.restore:
+            text = text.translate(self.restore)
+        if style == ">":
+            text = text.replace("\a", "")  # ruamel's own mark for a fold
+        elif style == '"' and not text.isascii():
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        start = self._content_start(event)
+        if style in ("|", ">"):
+            end = start + len(self.file.text[start:end].rstrip(" \t\r\n"))
+        node = Scalar(self.file, start, end, text, text if style else resolve_plain(text), style)
+        if event.ctag is not None:
+            self._apply_tag(node, event)
+        if event.anchor is not None:
+            self._define(event, node)
+            self.sizes[node] = (1, 0)
+        node.in_flow = bool(self.open) and self.open[-1].node.is_flow
+        self.document.node_count += 1
+        self._attach(node, end, 0)
+
+    def _apply_tag(self, node: Scalar, event: Any) -> None:
+        try:
+            node.value = resolve_tagged(node.text, node.style, str(event.tag))
+        except ValueError as error:
+            span = self._span(event)
+            if span.text.startswith("!") and not span.text.startswith(("!!", "!<")):
+                self.document.problems.append(negation_as_tag(span))
+                # Read on as was meant, so that the mistake is reported once.
+                node.start, node.text, node.value = span.start, span.text, span.text
+            else:
+                self._problem("yaml", span, f"{error}, so the file does not load", "remove the tag")
+
+    def _start(self, event: Any, kind: type[Mapping] | type[Sequence]) -> None:
+        node = kind(self.file, self._content_start(event), bool(event.flow_style))
+        if event.anchor is not None:
+            self._define(event, node)
+        self.open.append(_Open(node, event.anchor, self.document.node_count))
+        self.document.node_count += 1
+        self._check_limits(node, 0)
+
+    def _end(self, event: Any) -> None:
+        closed = self.open.pop()
+        node = closed.node
+        if node.is_flow:
+            node.end = max(node.end, event.end_mark.index)
+        if closed.anchor is not None:
+            self.sizes[node] = (self.document.node_count - closed.count_before, closed.height)
+        self._attach(node, node.end, closed.height)
+
+    def _define(self, event: Any, node: Node) -> None:
+        start = self.file.text.find("&", event.start_mark.index)
+        anchor = Anchor(event.anchor, Span(self.file, start, start + 1 + len(event.anchor)), node, [])
+        self.anchors[event.anchor] = anchor
+        self.document.anchors.append(anchor)
+
+    def _alias(self, event: Any) -> None:
+        span = self._span(event)
+        anchor = self.anchors.get(event.anchor)
+        if anchor is not None:
+            anchor.aliases.append(span)
+            if anchor.node in self.sizes:
+                count, height = self.sizes[anchor.node]
+                self.document.node_count += count
+                self._attach(anchor.node, span.end, height)
+                return
+            message = f"alias {code(span.text)} stands inside the value that it names, so the file does not load"
+            self._problem("alias", span, message, "move the alias out of the anchored value")
+        else:
+            message = f"alias {code(span.text)} names no anchor above it, so the file does not load"
+            self._problem("alias", span, message, f"define {code('&' + event.anchor)} first, or quote the text")
+        self._attach(Scalar(self.file, span.start, span.end, span.text, span.text, ""), span.end, 0)
+
+    def _check_limits(self, node: Node, height: int) -> None:
+        depth = len(self.open) + height
+        if depth > self.document.depth:
+            self.document.depth = depth
+        if depth > MAX_DEPTH:
+            message = f"the file nests more than {MAX_DEPTH} levels deep"
+        elif self.document.node_count > MAX_NODES:
+            message = f"the file holds more than {MAX_NODES:,} values with its aliases expanded"
+        else:
+            return
+        span = Span(self.file, node.start, min(node.start + 1, len(self.file.text)))
+        raise Refused(Problem("limit", span, f"{message}, which neither wflint nor GitHub reads", "simplify the file"))
+
+    def _attach(self, node: Node, end: int, height: int) -> None:
+        if height or self.document.node_count > MAX_NODES:
+            self._check_limits(node, height)
+        if not self.open:
+            self.document.root = node
+            return
+        parent = self.open[-1]
+        if height >= parent.height:
+            parent.height = height + 1
+        parent.node.end = end
+        if isinstance(parent.node, Sequence):
+            parent.node.items.append(node)
+        elif parent.key is None:
+            parent.key = node
+        else:
+            self._add_entry(parent, parent.node, parent.key, node, end)
+            parent.key = None
+
+    def _add_entry(self, parent: _Open, mapping: Mapping, key: Node, value: Node, end: int) -> None:
+        if not isinstance(key, Scalar):
+            self._problem("yaml", *_collection_as_key(mapping, key))
+        elif (first := parent.folded_keys.setdefault(key.text.lower(), key)) is not key or key.text in mapping.entries:
+            case = "" if first.text == key.text else f" (keys ignore case, so it equals {code(first.text)})"
+            message = f"key {code(key.text)} appears twice{case}, and GitHub refuses the file"
+            related = (first.span.label("first defined here"),)
+            self.document.problems.append(Problem("duplicate-key", key.span, message, "keep one of them", related))
+        else:
+            mapping.entries[key.text] = Entry(key, value, end)
+
+
+def _collection_as_key(mapping: Mapping, key: Node) -> tuple[Span, str, str]:
+    if mapping.is_flow and key.start == mapping.start + 1 and isinstance(key, Mapping):
+        span = Span(key.file, mapping.start, min(key.end + 1, len(key.file.text)))
+        message = f"{code(span.text)} lacks its `$`, so YAML reads a mapping and GitHub refuses the file"
+        return span, message, f"write {code('$' + span.text)}"
+    return key.span, "a list or mapping is used as a key, and GitHub refuses the file", "use plain text as the key"
+
+
+def negation_as_tag(span: Span) -> Problem:
+    message = f"YAML reads the leading `!` of {code(span.text)} as a tag, so GitHub refuses the file"
+    wrapped = f"${{{{ {span.text} }}}}"
+    return Problem("yaml", span, message, f"write {code(wrapped)}, or quote the value", replacement=wrapped)

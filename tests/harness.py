@@ -1,0 +1,139 @@
+"""Lay out small repositories from examples, and lint them through the real engine.
+
+An example is a fenced block tagged `yaml bad`, `yaml good` or `yaml fixed`; words after the tag are its title.
+
+- A list is wrapped as steps; a mapping without `jobs`, `runs` or `on` as a job; `on: push` and `runs-on` are filled in.
+  `on` may stand beside a job's keys.
+- `# file: PATH` starts another file, written as it is. Text before the first is `.github/workflows/ci.yml`.
+- In a bad example, each finding of the rule is marked on its line by `# finding: TEXT`, where TEXT is the first line
+  of the reported span. `# note:`, `# warning:` and `# error:` also check the severity, and ` => WORDS` after TEXT
+  checks the message and help.
+- A `fixed` block is the `bad` one before it, after the rule's fixes.
+"""
+
+import re
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+from typing import NamedTuple
+
+from wflint.engine.linting import Options, lint_target
+from wflint.engine.manual import EXAMPLE, MARKER
+from wflint.engine.targets import find_targets
+from wflint.source.file import SourceFile
+
+ROOT = Path(__file__).parent.parent
+MAIN = ".github/workflows/ci.yml"
+
+
+class Example(NamedTuple):
+    kind: str
+    title: str
+    text: str
+    fixed: str | None
+
+
+def examples_in(text):
+    found = []
+    for kind, title, body in EXAMPLE.findall(text):
+        if kind == "fixed":
+            found[-1] = found[-1]._replace(fixed=body)
+        else:
+            found.append(Example(kind, title.strip(), body, None))
+    return found
+
+
+def _has(text, key):
+    return re.search(rf"(?m)^{key}:", text) is not None
+
+
+def wrap(text):
+    if re.match(r"(#.*\n)*- ", text):
+        text = "steps:\n" + textwrap.indent(text, "  ")
+    if _has(text, "jobs") or _has(text, "runs"):
+        return text if _has(text, "on") or _has(text, "runs") else "on: push\n" + text
+    trigger = re.search(r"(?m)^on:.*\n(?: .*\n)*", text)
+    job = text.replace(trigger[0], "") if trigger else text
+    if not _has(job, "uses"):
+        job = ("" if _has(job, "runs-on") else "runs-on: ubuntu-latest\n") + job
+        job += "" if _has(job, "steps") else "steps:\n  - run: make\n"
+    return (trigger[0] if trigger else "on: push\n") + "jobs:\n  test:\n" + textwrap.indent(job, "    ")
+
+
+def split_files(text):
+    """Path to text, with markers still in."""
+    first, *rest = re.split(r"(?m)^# file: (\S+)\n", textwrap.dedent(text).lstrip("\n"))
+    files = dict(zip(rest[::2], rest[1::2], strict=True))
+    if first.strip():
+        files["action.yml" if _has(first, "runs") else MAIN] = wrap(first)
+    return files
+
+
+def lay(folder, text):
+    """Write an example as a repository."""
+    (folder / ".github/workflows").mkdir(parents=True, exist_ok=True)
+    for name, content in split_files(text).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(MARKER.sub("", content).encode())
+    return folder
+
+
+def lint_path(path, **flags):
+    (target,) = find_targets([path])
+    outcome = lint_target(target, Options(flags=flags))
+    assert not outcome.faults
+    return outcome.diagnostics
+
+
+def lint_example(folder, text, **flags):
+    return lint_path(lay(folder, text), **flags)
+
+
+def facts_of(folder, text):
+    """The analyses of an example, and its main workflow."""
+    from wflint.engine.linting import open_target
+
+    (target,) = find_targets([lay(folder, text)])
+    facts, _ = open_target(target, Options())
+    return facts, facts.repository.workflow_at(MAIN)
+
+
+def reported_text(location):
+    end = location.end_column - 1 if location.end_line == location.line else None
+    return location.excerpt[location.column - 1 : end].strip()
+
+
+def apply_fixes(diagnostics):
+    """Apply each fix that overlaps no earlier one."""
+    taken = {}
+    for fix in filter(None, (diagnostic.fix for diagnostic in diagnostics)):
+        if not any(
+            place[1:3] <= other[3:5] and other[1:3] <= place[3:5]
+            for place, _ in fix.edits
+            for other, _ in taken.get(place.path, [])
+        ):
+            for edit in fix.edits:
+                taken.setdefault(edit.location.path, []).append(edit)
+    for path, edits in taken.items():
+        file = SourceFile.read(Path(path))
+        text, starts = file.text, file.line_starts
+        for place, new in sorted(edits, key=lambda edit: edit.location[1:5])[::-1]:
+            start, end = starts[place.line - 1] + place.column - 1, starts[place.end_line - 1] + place.end_column - 1
+            text = text[:start] + new + text[end:]
+        Path(path).write_bytes(file.encode(text))
+    return bool(taken)
+
+
+def wflint(*arguments, cwd=None, **options):
+    """Run the real program."""
+    command = [sys.executable, "-m", "wflint", *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=120, **options)
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "init.defaultBranch=main"]
+    done = subprocess.run(
+        ["git", *identity, *map(str, arguments)], cwd=folder, capture_output=True, text=True, check=True
+    )
+    return done.stdout.strip()
