@@ -54,8 +54,11 @@ def parse_script(text: str, placeholders: tuple[tuple[int, int], ...] = ()) -> S
         walker.sequence(root.children, ())
     except (_TooDeep, RecursionError):
         return None
+    may_have_ended = False
     for command in walker.script.commands:
         command.skip_wrappers()
+        command.follows_exit = may_have_ended
+        may_have_ended = may_have_ended or (command.name == "exit" and command.literals in ([], ["0"], [""]))
     return walker.script
 
 

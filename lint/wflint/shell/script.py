@@ -76,7 +76,18 @@ class Command:
     `redirects` include those of the groups and loops around it, innermost first.
     """
 
-    __slots__ = ("start", "end", "words", "assignments", "redirects", "blocks", "piped_from", "piped_into", "program")
+    __slots__ = (
+        "start",
+        "end",
+        "words",
+        "assignments",
+        "redirects",
+        "blocks",
+        "piped_from",
+        "piped_into",
+        "program",
+        "follows_exit",
+    )
 
     def __init__(self, start: int, end: int, blocks: tuple[Block, ...]) -> None:
         self.start = start
@@ -88,6 +99,7 @@ class Command:
         self.piped_from: list[Command] = []
         self.piped_into: Command | None = None
         self.program = 0  # the index of the word that names the program, past `sudo` and the like
+        self.follows_exit = False  # the script may have ended, without failing, before this
 
     def skip_wrappers(self) -> None:
         at = 0
@@ -135,7 +147,7 @@ class Command:
 
     @property
     def is_conditional(self) -> bool:
-        return any(block.kind in CONDITIONAL_KINDS for block in self.blocks)
+        return self.follows_exit or any(block.kind in CONDITIONAL_KINDS for block in self.blocks)
 
     @property
     def output(self) -> Redirect | None:

@@ -133,7 +133,8 @@ class ScriptFlow:
     def _substitute(self, part: Substitution) -> Value:
         outputs = [self.output(command) for command in part.commands]
         value = concatenate(outputs)
-        if any(command.is_conditional and command.blocks[-1].kind != "substitution" for command in part.commands):
+        inner = (block for command in part.commands for block in command.blocks if block.start > part.start)
+        if any(block.kind in CONDITIONAL_KINDS for block in inner):
             return Value.of(Unknown("string"), value.origins)
         return Value(tuple(map(_without_final_newlines, value.options)), value.origins, value.symbol)
 
