@@ -18,6 +18,9 @@ class Settings:
         self.trusted_actions: list[str] = [pattern.lower() for pattern in config.get("trusted-actions", [])]
         self.shellcheck: bool = config.get("shellcheck", False)
         self.pyflakes: bool = config.get("pyflakes", False)
+        self.uses_cache: bool = config.get("cache", True)
+        # Globs from another linter's config. They vouch for a label, but are not known to be complete.
+        self.known_labels: list[str] = [pattern.lower() for pattern in config.get("known-labels", [])]
         self._accepted = _names(config.get("accept")) or frozenset()
 
     def accepts(self, name: str) -> bool:

@@ -9,7 +9,7 @@ import click
 
 from wflint.cli.output import complain
 from wflint.engine.checking import describe
-from wflint.engine.errors import UsageError
+from wflint.errors import UsageError
 
 # Each is a module of this package with a `command`, imported only when it is asked for.
 _COMMANDS = ("check", "rules", "explain", "plan", "init", "server")

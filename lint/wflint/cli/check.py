@@ -51,6 +51,7 @@ def _selectors(_context: click.Context, _parameter: click.Parameter, given: tupl
 @click.option("--fail-on", type=click.Choice(["note", "warning", "error", "never"]), help="[default: warning]")
 @click.option("--shellcheck/--no-shellcheck", default=None, help="Run ShellCheck on bash and sh scripts.")
 @click.option("--pyflakes/--no-pyflakes", default=None, help="Run pyflakes on Python scripts.")
+@click.option("--no-cache", "cache", flag_value=False, default=None, help="Neither read nor write the user's cache.")
 @click.option("--stdin-filename", metavar="PATH", help="Where the text of `-` belongs.")
 @click.version_option(__version__, "-V", "--version", message="wflint %(version)s")
 def command(

@@ -4,7 +4,7 @@ import click
 
 from wflint.cli.output import emit
 from wflint.engine import manual, registry
-from wflint.engine.errors import UsageError
+from wflint.errors import UsageError
 
 
 def _complete(_context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:

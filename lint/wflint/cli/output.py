@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from wflint.engine.errors import UsageError
+from wflint.errors import UsageError
 from wflint.report.inert import inert
 
 

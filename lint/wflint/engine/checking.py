@@ -21,6 +21,7 @@ from wflint.api import (
     Workflow,
 )
 from wflint.engine.diagnostic import display_path
+from wflint.errors import UsageError
 from wflint.source.nodes import Mapping
 
 
@@ -59,6 +60,8 @@ class Checker:
                         chosen = list(filter(only, subjects)) if only else subjects
                     for finding in self._findings(rule, chosen):
                         self._add(rule, finding)
+                except UsageError:
+                    raise
                 except Exception as error:
                     where = display_path(definition.file.path)
                     self.faults.append(f"rule {rule.id} crashed on {where}: {describe(error)}")

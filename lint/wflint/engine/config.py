@@ -10,7 +10,7 @@ from wflint.analysis.settings import Settings
 from wflint.api import Severity
 from wflint.engine import registry
 from wflint.engine.diagnostic import display_path
-from wflint.engine.errors import UsageError
+from wflint.errors import UsageError
 from wflint.model.validation import to_data, validate
 from wflint.source.file import Problem, SourceFile
 from wflint.source.loader import load

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable
 
 from wflint.engine.diagnostic import Diagnostic
-from wflint.engine.errors import InternalError, UsageError
 from wflint.engine.linting import Options, Outcome, lint_target
 from wflint.engine.targets import Target, absolute, find_targets
+from wflint.errors import InternalError, UsageError
 
 PathLike = str | os.PathLike[str]
 

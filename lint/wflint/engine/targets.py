@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wflint.analysis.repository import ACTION_FILES, WORKFLOWS, YAML_SUFFIXES, Repository
 from wflint.engine.config import CONFIG_FILES
-from wflint.engine.errors import UsageError
+from wflint.errors import UsageError
 from wflint.source.file import SourceFile
 
 _LOOKS_LIKE_WORKFLOW = r"(?m)^[\"']?(?:jobs|on)[\"']?[ \t]*:"
