@@ -9,6 +9,11 @@ from wflint.source.nodes import Scalar
 
 _MAX_ORIGINS = 64
 
+# The forms of an origin. The runner still masks a secret in some, and some hold nothing that a shell obeys.
+#   "" intact, "line" whole lines of it, "cut", "field", "changed", "decoded", "encoded" (Base64), "filtered"
+MASKED_FORMS = ("", "line", "encoded")
+INERT_FORMS = ("encoded", "filtered")
+
 
 class OriginKind(Enum):
     SECRET = "secret"  # secrets.NAME, github.token
@@ -22,6 +27,9 @@ class OriginKind(Enum):
     ACTION_OUTPUT = "action output"  # named `owner/repo:output`; the action's code is unknown
     FILE_HASH = "file hash"  # named by its patterns, one a line
     COMMAND = "command"  # what a program printed, named by the program
+    AUTHORED = "authored"  # a contributor's text that a program or action fetched, named by a phrase for messages
+    CREDENTIAL = "credential"  # made during the run and not masked, named by what made it
+    MASKED = "masked"  # hidden from the log by `::add-mask::` or by the action that made it
 
     __hash__ = object.__hash__  # Enum's own is written in Python, and origins are hashed in every evaluation
 
