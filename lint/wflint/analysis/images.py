@@ -1,0 +1,92 @@
+"""The images of GitHub's hosted runners."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from wflint_schemas import table
+
+
+class Image(NamedTuple):
+    """`python` names a row of the table of Python builds. `is_moving`: the label may still give an older image."""
+
+    label: str
+    os: str
+    arch: str
+    python: str | None = None
+    retires: str | None = None
+    successor: str | None = None
+    max_minutes: int | None = None
+    has_docker: bool = True
+    is_moving: bool = False
+
+    @property
+    def is_retired(self) -> bool:
+        """Judged at the date of the data."""
+        return self.retires is not None and self.retires <= table("runners")["as_of"]
+
+
+@cache
+def images() -> dict[str, Image]:
+    """By label, the retired ones included."""
+    return {label: Image(label, **facts) for label, facts in table("runners")["hosted"].items()}
+
+
+class NearMiss(NamedTuple):
+    """`is_sure`: the label is a misspelling. Otherwise it only has the shape of a hosted label."""
+
+    guess: str | None
+    is_sure: bool
+
+
+_SHAPE = r"(ubuntu|windows|macos)-(?:(\d{1,4}(?:\.\d{1,2}){0,2})|latest)(-(?:arm|intel|x?large|xl))?"
+_OTHER_NAMES = {"linux": "ubuntu", "win": "windows", "mac": "macos", "osx": "macos", "macosx": "macos"}
+
+
+def near_miss(label: str) -> NearMiss | None:
+    """Whether a label that is no image was meant as one. Names that extend one, as larger runners' do, were not."""
+    label = label.lower()
+    if label in images() or len(label) > 40:
+        return None
+    squeezed = _squeezed(label)
+    for image in images().values():
+        if squeezed == _squeezed(image.label):
+            return NearMiss(image.successor if image.is_retired else image.label, True)
+    if shape := re.fullmatch(_SHAPE, label):
+        return NearMiss(_same_kind(shape[1], shape[2], shape[3] or ""), False)
+    system, _, rest = label.partition("-")
+    if system in _OTHER_NAMES and rest == "latest":
+        return NearMiss(f"{_OTHER_NAMES[system]}-latest", True)
+    for image in images().values():
+        if _is_slip(label, image.label):
+            return NearMiss(image.successor if image.is_retired else image.label, True)
+    if re.fullmatch("(ubuntu|windows|macos)-(oldest|newest|last|stable|current|lts)", label):
+        return NearMiss(f"{system}-latest", False)
+    return None
+
+
+def _squeezed(label: str) -> str:
+    return re.sub(r"[-._\s]", "", label)
+
+
+def _is_slip(label: str, known: str) -> bool:
+    """One word differs by a letter, or by two swapped ones. A different number or size is no slip."""
+    words, wanted = label.split("-"), known.split("-")
+    different = [pair for pair in zip(words, wanted, strict=False) if pair[0] != pair[1]]
+    if len(words) != len(wanted) or len(different) != 1:
+        return False
+    word, right = different[0]
+    if not (word.isalpha() and right.isalpha()) or len(right) < 4 or right.endswith("large"):
+        return False
+    shortened = [{text, *(text[:at] + text[at + 1 :] for at in range(len(text)))} for text in (word, right)]
+    return not shortened[0].isdisjoint(shortened[1])
+
+
+def _same_kind(system: str, version: str | None, suffix: str) -> str | None:
+    """The current image of that system and size: of the same major version if there is one, else the newest."""
+    pattern = rf"{system}-[\d.]+{suffix}"
+    current = [
+        image.label for image in images().values() if not image.is_retired and re.fullmatch(pattern, image.label)
+    ]
+    major = f"{system}-{(version or '').partition('.')[0]}."
+    return next((label for label in current if label.startswith(major)), max(current, default=None))
