@@ -1,11 +1,12 @@
 """Parse bash or sh with tree-sitter-bash, and walk its tree once into a Script."""
 
-import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from wflint.shell.chains import REDIRECTS, Stage, operands
+from wflint.shell.masking import masked, repaired, simplified, without_escapes
 from wflint.shell.script import Assignment, Block, Command, Redirect, Script
 from wflint.shell.word_reader import WordReader
 from wflint.shell.words import Chars, Word
@@ -14,8 +15,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
 _MAX_NESTING = 60
-_UNSAFE = re.compile(r"[^\x01-\x7f]")
-_REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
+_MAX_TRIES = 8
 _WRAPPING = {"compound_statement": "group", "subshell": "subshell", "negated_command": "negated"}
 _TEST_OPERATIONS = ("binary_expression", "unary_expression", "parenthesized_expression", "ternary_expression")
 
@@ -34,32 +34,33 @@ def _parser() -> "Parser":
     return Parser(Language(tree_sitter_bash.language()))
 
 
-def masked(text: str, placeholders: Sequence[tuple[int, int]]) -> str:
-    """ASCII of the same length, with a word for each placeholder. Some code points crash the grammar's scanner."""
-    pieces, at = [], 0
-    for start, end in placeholders:
-        pieces += [text[at:start], "_" * (end - start)]
-        at = end
-    return _UNSAFE.sub("_", "".join([*pieces, text[at:]]))
-
-
 @lru_cache(maxsize=1024)
 def parse_script(text: str, placeholders: tuple[tuple[int, int], ...] = ()) -> Script | None:
     """None where the grammar fails. It rejects some valid bash too, so that means unknown, not wrong."""
-    root = _parser().parse(masked(text, placeholders).encode() + b"\n").root_node
-    if root.has_error:
-        return None
-    walker = _Walker(text, placeholders)
-    try:
-        walker.sequence(root.children, ())
-    except (_TooDeep, RecursionError):
-        return None
+    plain = without_escapes(masked(text, placeholders)) + "\n"
+    for _ in range(_MAX_TRIES):
+        root = _parser().parse(plain.encode()).root_node
+        if root.has_error:
+            if plain == (plain := simplified(plain)):
+                return None
+            continue
+        walker = _Walker(text, placeholders)
+        try:
+            walker.sequence(root.children, ())
+        except (_TooDeep, RecursionError):
+            return None
+        if plain == (plain := repaired(plain, walker.words.repairs)):
+            return _finished(walker.script)
+    return None
+
+
+def _finished(script: Script) -> Script:
     may_have_ended = False
-    for command in walker.script.commands:
+    for command in script.commands:
         command.skip_wrappers()
         command.follows_exit = may_have_ended
         may_have_ended = may_have_ended or (command.name == "exit" and command.literals in ([], ["0"], [""]))
-    return walker.script
+    return script
 
 
 class _Walker:
@@ -77,6 +78,11 @@ class _Walker:
         self.script.blocks.append(Block(kind, node.start_byte, node.end_byte, keyword))
         return self.script.blocks[-1]
 
+    def _around(self, kind: str, stages: list[Stage], keyword: str = "") -> Block:
+        block = self._block(kind, stages[0].node, keyword)
+        block.end = max(node.end_byte for stage in stages for node in (stage.node, *stage.redirects))
+        return block
+
     def _substitution(self, node: "Node") -> list[Command]:
         return self.sequence(node.children, (*self.blocks, self._block("substitution", node)))
 
@@ -92,19 +98,33 @@ class _Walker:
                 )
         return printing
 
-    def statement(self, node: "Node", blocks: Blocks, redirects: "Sequence[Node]" = ()) -> list[Command]:
+    def statement(self, node: "Node", blocks: Blocks) -> list[Command]:
+        if node.type not in ("list", "pipeline", "redirected_statement"):
+            return self._stage(Stage(node, ()), blocks)
+        printing: list[Command] = []
+        before: list[Command] = []
+        joined_by = ""
+        for stages, operator in operands(node):
+            inner = blocks
+            if joined_by:
+                inner += (self._around(joined_by, stages),)
+                inner[-1].guard = before
+            if operator:
+                inner += (self._around("tested", stages, operator),)
+            first = len(self.script.commands)
+            printing += self._pipeline(stages, inner) if len(stages) > 1 else self._stage(stages[0], inner)
+            before, joined_by = self.script.commands[first:], operator
+        return printing
+
+    def _stage(self, stage: Stage, blocks: Blocks) -> list[Command]:
         if len(blocks) > _MAX_NESTING:
             raise _TooDeep
         outer, self.blocks = self.blocks, blocks
-        kind = node.type
-        if kind == "redirected_statement" and (body := node.child_by_field_name("body")):
-            printing = self.statement(body, blocks, [*(n for n in node.children if n.type in _REDIRECTS), *redirects])
-        elif kind == "list":
-            printing = self._list(node, blocks, redirects)
-        elif kind == "pipeline":
-            printing = self._pipeline(node, blocks, redirects)
-        else:
-            printing = self._redirect(self._unit(node, blocks), redirects, blocks)
+        first = len(self.script.commands)
+        printing = self._unit(stage.node, blocks)
+        if stage.redirects and (reader := self._reader(first, blocks)):
+            self._note_gap(stage.node.end_byte, stage.redirects[0].start_byte, reader)
+            printing = self._redirect(printing, stage.redirects, reader)
         self.blocks = outer
         return printing
 
@@ -125,45 +145,24 @@ class _Walker:
             return []
         return self._simple(node, blocks)
 
-    def _list(self, node: "Node", blocks: Blocks, redirects: "Sequence[Node]") -> list[Command]:
-        """The grammar nests `a && b && c` to the left and hangs c's redirection on the whole."""
-        chain: list[Node] = []
-        while node.type == "list":
-            node, *rest = (child for child in node.children if child.type != "comment")
-            chain += reversed(rest)
-        chain = [node, *reversed(chain)]
-        printing: list[Command] = []
-        before: list[Command] = []
-        for at in range(0, len(chain), 2):
-            operand, inner, is_last = chain[at], blocks, at + 1 == len(chain)
-            if at:
-                inner += (self._block(chain[at - 1].type, operand),)
-                inner[-1].guard = before
-            if not is_last:
-                inner += (self._block("tested", operand, chain[at + 1].type),)
-            first = len(self.script.commands)
-            printing += self.statement(operand, inner, redirects if is_last else ())
-            before = self.script.commands[first:]
-        return printing
-
-    def _pipeline(self, node: "Node", blocks: Blocks, redirects: "Sequence[Node]") -> list[Command]:
-        stages = [child for child in node.named_children if child.type != "comment"]
-        inner = (*blocks, self._block("pipeline", node))
+    def _pipeline(self, stages: list[Stage], blocks: Blocks) -> list[Command]:
+        if stages[0].node.type == "negated_command":
+            blocks += (self._around("negated", stages),)
+        inner = (*blocks, self._around("pipeline", stages))
         printing: list[Command] = []
         for stage in stages:
             first = len(self.script.commands)
-            feeding, printing = printing, self.statement(stage, inner, redirects if stage is stages[-1] else ())
-            self._connect(feeding, first, inner)
-        return printing
-
-    def _connect(self, feeding: list[Command], first: int, blocks: Blocks) -> None:
-        """Pipe into the first command added since `first` that is not part of a word."""
-        for reader in self.script.commands[first:]:
-            if not any(block.kind == "substitution" for block in reader.blocks[len(blocks) :]):
+            feeding, printing = printing, self._stage(stage, inner)
+            if reader := self._reader(first, inner):
                 reader.piped_from += feeding
                 for command in feeding:
                     command.piped_into = reader
-                return
+        return printing
+
+    def _reader(self, first: int, blocks: Blocks) -> Command | None:
+        """What reads a statement's input: the first command added since `first` that is not part of a word."""
+        added = self.script.commands[first:]
+        return next((c for c in added if all(b.kind != "substitution" for b in c.blocks[len(blocks) :])), None)
 
     def _guarded(self, nodes: "Sequence[Node]", blocks: Blocks) -> list[Command]:
         """Add a test, and return all of its commands."""
@@ -220,27 +219,37 @@ class _Walker:
             part = self.words.arithmetic(node.children, command.start, command.end)
             command.words = [Word(part.start, part.start + 2, (Chars("(("),)), Word(part.start, part.end, (part,))]
         else:
-            stack = [node] if node.type == "variable_assignment" or node.type in _REDIRECTS else node.children[::-1]
+            stack = [node] if node.type == "variable_assignment" or node.type in REDIRECTS else node.children[::-1]
+            read_to = command.start
             while stack:
                 child = stack.pop()
                 kind = child.type
+                if kind != "comment":
+                    self._note_gap(read_to, child.start_byte, command)
+                    read_to = child.end_byte
                 if kind == "variable_assignment":
                     command.assignments.append(self._assignment(child))
                 elif kind == "variable_name" and node.type == "declaration_command":
                     command.assignments.append(Assignment(child.start_byte, child.end_byte, self._text(child), ()))
-                elif kind in _REDIRECTS:
+                elif kind in REDIRECTS:
                     redirects.append(child)
                 elif kind == "command_name" or kind in _TEST_OPERATIONS:
                     stack += reversed(child.children)
                 elif kind != "comment":
                     self._add_word(command, self.words.word(child))
         self.script.commands.append(command)
-        return self._redirect([command], redirects, blocks)
+        return self._redirect([command], redirects, command) if redirects else [command]
 
-    @staticmethod
-    def _add_word(command: Command, word: Word) -> None:
+    def _note_gap(self, start: int, end: int, command: Command) -> None:
+        """The grammar sometimes runs a command on into the next line, as after a pipeline of three."""
+        if end - start > 1 or self.script.text[start:end] == "\n":
+            gap = self.script.text[start:end].replace("\\\n", "")
+            if "\n" in gap and not self.script.text.startswith("[[", command.start):
+                self.words.repairs[start] = ";"
+
+    def _add_word(self, command: Command, word: Word) -> None:
         """The grammar splits a few words, such as `a==b` and `$x$`, that the shell does not."""
-        if command.words and (last := command.words[-1]).end == word.start:
+        if command.words and self.script.text[(last := command.words[-1]).end : word.start] in ("", "\\\n"):
             command.words[-1] = Word(last.start, word.end, last.parts + word.parts)
         else:
             command.words.append(word)
@@ -257,33 +266,19 @@ class _Walker:
         appends = bool(subscript) or node.children[1].type == "+="
         return Assignment(node.start_byte, node.end_byte, name, tuple(words), is_array or bool(subscript), appends)
 
-    def _redirect(self, printing: list[Command], nodes: "Sequence[Node]", blocks: Blocks) -> list[Command]:
+    def _redirect(self, printing: list[Command], nodes: "Sequence[Node]", reader: Command) -> list[Command]:
         """Apply redirections to a statement, and return what is left of its output."""
-        if not nodes:
-            return printing
-        targets = list(printing)
-        flat = [part for node in nodes for part in (node, *(c for c in node.children if c.type in _REDIRECTS))]
+        last = self.script.commands[-1]
+        flat = [part for node in nodes for part in (node, *(c for c in node.children if c.type in REDIRECTS))]
         for redirect, extra in map(self._read_redirect, flat):
-            for command in targets:
+            for command in [reader] if redirect.operator.startswith("<") else printing or [last]:
                 command.redirects.append(redirect)
-            if len(targets) == 1:
-                targets[0].words += extra
-                targets[0].end = max([targets[0].end, *(word.end for word in extra)])
-        printing = [command for command in targets if command.output is None]
-        for node in nodes:
-            printing = self._after_heredoc(node, printing, blocks) if node.type == "heredoc_redirect" else printing
-        return printing
-
-    def _after_heredoc(self, node: "Node", printing: list[Command], blocks: Blocks) -> list[Command]:
-        """The grammar hangs the rest of a heredoc's line inside the redirection."""
-        for before, child in pairwise(node.children):
-            first = len(self.script.commands)
-            if child.type == "pipeline":
-                feeding, printing = printing, self.statement(child, blocks)
-                self._connect(feeding, first, self.script.commands[-1].blocks)
-            elif before.type in ("&&", "||"):
-                printing = printing + self.statement(child, (*blocks, self._block(before.type, child)))
-        return printing
+            if extra:
+                for before, word in pairwise([redirect.word, *extra]):
+                    self._note_gap(before.end, word.start, reader)
+                reader.words += extra
+                reader.end = max(reader.end, extra[-1].end)
+        return [command for command in printing if command.output is None]
 
     def _read_redirect(self, node: "Node") -> tuple[Redirect, list[Word]]:
         """Also the arguments that follow the target, which the grammar takes for more targets."""
@@ -295,7 +290,7 @@ class _Walker:
             operator, extra = "<<", [self.words.word(child) for child in node.children_by_field_name("argument")]
             if "heredoc_body" in by_type:
                 is_quoted = any(mark in self._text(by_type.get("heredoc_start")) for mark in "'\"\\")
-                word = self.words.heredoc(by_type["heredoc_body"], is_quoted)
+                word = self.words.heredoc(by_type["heredoc_body"], is_quoted, "<<-" in by_type)
         else:
             words = [self.words.word(child) for child in node.named_children if child.type != "file_descriptor"]
             word, *extra = words or [word]

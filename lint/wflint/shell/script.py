@@ -223,6 +223,10 @@ class Script:
             if not command.words or command.name in _DECLARING:
                 found += [Binding(a.name, a.end, command, command.blocks, a) for a in command.assignments if a.words]
             found += [Binding(name, command.end, command, command.blocks) for name in _names_set_by(command)]
+            if ":=" in self.text:
+                parts = (part for word in command.words for part in all_parts(word.parts))
+                defaulted = (part.name for part in parts if isinstance(part, Variable) and part.operator == ":=")
+                found += [Binding(name, command.end, command, command.blocks) for name in defaulted]
         by_name: dict[str, list[Binding]] = {}
         for binding in sorted(found, key=lambda binding: binding.at):
             by_name.setdefault(binding.name, []).append(binding)

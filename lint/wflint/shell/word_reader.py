@@ -16,6 +16,7 @@ _ESCAPES = {
     '"': re.compile(r'\\(?:\n|([$`"\\]))'),
     "<<": re.compile(r"\\(?:\n|([$`\\]))"),
 }
+_CONTROLS = {"n": "\n", "t": "\t", "r": "\r"}
 _BRACED = re.compile(r"\$\{([#!]?)(\w+|[@*?$!#-])(?:\[([^\]]*)\])?(:[-=+?]|##|%%|//|\^\^|,,|[-=+?:#%/^,@]|(?=\}))")
 _EXPANSIONS = frozenset(
     {"simple_expansion", "expansion", "command_substitution", "process_substitution", "arithmetic_expansion"}
@@ -31,13 +32,26 @@ class WordReader:
         self.placeholders = placeholders
         self.placeholder_ends = [end for _, end in placeholders]
         self.read_commands = read_commands
+        self.repairs: dict[int, str] = {}  # characters that would make the grammar read the script rightly
 
     def word(self, node: "Node") -> Word:
         return Word(node.start_byte, node.end_byte, tuple(self._parts(node, "")))
 
-    def heredoc(self, body: "Node", is_quoted: bool) -> Word:
-        start, end = body.start_byte, body.end_byte
+    def heredoc(self, body: "Node", is_quoted: bool, strips_tabs: bool) -> Word:
+        # The grammar leaves out the blanks that open the body, and takes in those before the delimiter.
+        opening = len(self.text[: body.start_byte].rstrip())
+        start = self.text.find("\n", opening, body.start_byte) + 1 or body.start_byte
+        end = max(start, self.text.rfind("\n", start, body.end_byte) + 1)
+        if not is_quoted:  # It also misses an expansion that follows a line's indentation.
+            indents = re.compile(r"^[ \t\n]*+(?<=[ \t])(?=\$)", re.MULTILINE).finditer(self.text, start, end)
+            self.repairs |= {indent.end() - 1: "_" for indent in indents}
         parts = self._chars(start, end, "<<'") if is_quoted else self._between(body, start, end, "<<")
+        if strips_tabs:
+            for at, part in enumerate(parts):
+                if isinstance(part, Chars):
+                    parts[at] = part._replace(
+                        text=re.sub(r"(?<=\n)\t+", "", part.text if at else part.text.lstrip("\t"))
+                    )
         return Word(start, end, tuple(parts))
 
     def arithmetic(self, nodes: "Sequence[Node]", start: int, end: int) -> Computed:
@@ -84,6 +98,9 @@ class WordReader:
             return [self.arithmetic(node.children, start, end)]
         if kind == "brace_expression":
             return [Computed(start, end, kind="braces")]
+        if self.text[start] == "`":  # The grammar takes the gap in `a` `b` for an empty substitution.
+            gaps = re.compile(r"`[ \t]+`").finditer(self.text, start + 1, end - 1)
+            self.repairs |= {gap.start() + 1: "_" for gap in gaps}
         opening = "`" if self.text[start] == "`" else self.text[start : start + 2]
         return [Substitution(start, end, tuple(self.read_commands(node)), bool(quote), opening)]
 
@@ -133,7 +150,7 @@ class WordReader:
         text = self.text[start:end]
         if "\\" in text:
             if quote == "$'":
-                text = text.replace("\\n", "\n").replace("\\t", "\t")
+                text = re.sub(r"""\\([ntr\\'"])""", lambda match: _CONTROLS.get(match[1], match[1]), text)
             elif quote in _ESCAPES:
                 text = _ESCAPES[quote].sub(r"\1", text)
         return [Chars(text, bool(quote))] if text else []
