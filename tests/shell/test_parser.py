@@ -154,12 +154,11 @@ def test_extremes_are_parsed_or_unknown():
     assert parse_script("echo {\U0010ffff").commands[0].literals == ["{\U0010ffff"]
 
 
-PIECES = [
-    *"a x= $x ${x ${x:- } { ( ) $( $(( )) (( ` ' \" \\ ; ;; & && || | ! < > >> >&- <<E <<-E <<< E # [ ] [[ ]] =~ ==".split(),
-    *"if then else elif fi for in do done while case esac function export sudo printf -v é \0 x[1]= $' <(".split(),
-    *" " * 25,
-    *"\n" * 8,
-]
+TOKENS = """
+a x= $x ${x ${x:- } { ( ) $( $(( )) (( ` ' " \\ ; ;; & && || | ! < > >> >&- <<E <<-E <<< E # [ ] [[ ]] =~ ==
+if then else elif fi for in do done while case esac function export sudo printf -v é \0 x[1]= $' <(
+"""
+PIECES = [*TOKENS.split(), *" " * 25, *"\n" * 8]
 
 
 def test_no_input_raises_and_offsets_stay_inside():

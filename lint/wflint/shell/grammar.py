@@ -18,7 +18,7 @@ _CONTINUING = ("&&", "||", "|")
 
 def find_flaw(text: str, placeholders: Sequence[tuple[int, int]] = ()) -> Flaw | None:
     """The first syntax error, or a heredoc whose delimiter is written but does not end it."""
-    parser = _Recogniser(masked(text, placeholders))
+    parser = _Recogniser(masked(text, placeholders) + "\n")
     try:
         parser.commands()
         if parser.peek():
