@@ -71,6 +71,8 @@ class Compiler:
                 return lambda data: type(data) is not sized or len(data) >= argument
             case "minimum":
                 return lambda data: type(data) not in (int, float) or not data < argument
+            case "exclusiveMinimum":
+                return lambda data: type(data) not in (int, float) or not data <= argument
             case "pattern":
                 return lambda data: type(data) is not str or re.search(argument, data) is not None
             case "allOf":

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from wflint.source.file import Problem, Span
-from wflint.source.nodes import Anchor, Document, Entry, Mapping, Node, Scalar, Sequence
+from wflint.source.nodes import Anchor, Document, Entry, Mapping, Node, Scalar, Sequence, entries, items
 from wflint.source.scalars import resolve_plain, resolve_tagged
 from wflint.wording import code
 
@@ -25,7 +25,7 @@ class Refused(Exception):
 class _Open:
     """A collection whose end has not been read yet."""
 
-    __slots__ = ("node", "anchor", "count_before", "height", "key", "folded_keys")
+    __slots__ = ("node", "anchor", "count_before", "height", "key", "folded_keys", "merged")
 
     def __init__(self, node: Mapping | Sequence, anchor: str | None, count_before: int) -> None:
         self.node = node
@@ -34,6 +34,7 @@ class _Open:
         self.height = 1
         self.key: Node | None = None
         self.folded_keys: dict[str, Scalar] = {}
+        self.merged: list[Node] = []
 
 
 class TreeBuilder:
@@ -123,6 +124,10 @@ class TreeBuilder:
         node = closed.node
         if node.is_flow:
             node.end = max(node.end, event.end_mark.index)
+        if closed.merged and isinstance(node, Mapping):
+            # Read on as was meant, so that the keys behind a `<<` are not reported as missing too.
+            lent = {name: entry for source in closed.merged for entry in entries(source) if (name := entry.key.text)}
+            node.entries = {name: entry for name, entry in lent.items() if name not in node.entries} | node.entries
         if closed.anchor is not None:
             self.sizes[node] = (self.document.node_count - closed.count_before, closed.height)
         self._attach(node, node.end, closed.height)
@@ -184,6 +189,10 @@ class TreeBuilder:
     def _add_entry(self, parent: _Open, mapping: Mapping, key: Node, value: Node, end: int) -> None:
         if not isinstance(key, Scalar):
             self._problem("yaml", *_collection_as_key(mapping, key))
+        elif key.text == "<<" and not key.style:
+            message = "GitHub has no merge key, so it refuses `<<` or takes it for an ordinary name"
+            self._problem("merge-key", key.span, message, "write the keys out, or make the whole value an alias")
+            parent.merged[:0] = reversed(items(value) or [value])
         elif (first := parent.folded_keys.setdefault(key.text.lower(), key)) is not key or key.text in mapping.entries:
             case = "" if first.text == key.text else f" (keys ignore case, so it equals {code(first.text)})"
             message = f"key {code(key.text)} appears twice{case}, and GitHub refuses the file"

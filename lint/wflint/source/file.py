@@ -130,3 +130,4 @@ class Problem(NamedTuple):
     help: str
     related: tuple[Label, ...] = ()
     replacement: str | None = None  # for the text of `span`, where one correction is likely
+    is_tolerated: bool = False  # the file loads all the same

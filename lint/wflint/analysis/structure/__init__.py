@@ -1,0 +1,1 @@
+"""What a file says by its shape alone, before any scenario is run."""

@@ -1,0 +1,20 @@
+"""Where a workflow or action departs from its schema."""
+
+from wflint.analysis.facts import Facts, analysis
+from wflint.analysis.settings import accept_hint
+from wflint.model.validation import Novelties, validate
+from wflint.model.workflow import Action, Definition
+from wflint.source.file import Problem
+
+
+@analysis
+def _problems(facts: Facts, definition: Definition) -> list[Problem]:
+    root = definition.document.root
+    if root is None:
+        return []
+    schema_name = "action" if isinstance(definition, Action) else "workflow"
+    return validate(root, schema_name, Novelties(facts.settings.accepts, accept_hint))
+
+
+def schema_problems(facts: Facts, definition: Definition, kind: str) -> list[Problem]:
+    return [problem for problem in _problems(facts, definition) if problem.kind == kind]

@@ -1,0 +1,27 @@
+"""A value has the wrong type, is empty, or is not one of those allowed.
+
+GitHub refuses the workflow, and an action fails to load. It turns a number or boolean into text where text is wanted,
+but never the other way: `"30"` is no number, and `yes` no boolean.
+
+```yaml bad
+timeout-minutes: "30"  # finding: "30"
+steps:
+  - run: make test
+```
+```yaml good
+timeout-minutes: 30
+steps:
+  - run: make test
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.structure.schema import schema_problems
+from wflint.api import Definition, Facts, Finding, Severity, rule
+
+
+@rule("syntax/invalid-value", Severity.ERROR, yields_to=("syntax/invalid-yaml",))
+def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
+    for problem in schema_problems(facts, definition, "invalid-value"):
+        yield Finding.of(problem, Severity.WARNING if problem.is_tolerated else None)
