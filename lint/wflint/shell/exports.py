@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from wflint.shell.printing import output_of
@@ -29,6 +30,7 @@ class Export(NamedTuple):
     start: int
     end: int
     command: Command | None = None
+    delimiter: Word | None = None  # of a value in the form `name<<delimiter`
 
     @property
     def is_certain(self) -> bool:
@@ -114,7 +116,8 @@ def _entries(target: str, lines: list[tuple[Command, Word]]) -> Iterator[Export]
                 yield Export(target, None, line, command.start, command.end, command)
             continue
         value = line.after(line.prefix[: line.prefix.index(match[0])] + match[0])
-        if match[2] == "<<":
+        opening = value if match[2] == "<<" else None
+        if opening is not None:
             delimiter = _shape(value)
             body: list[Part] = []
             while pending and _shape((following := pending.pop())[1]).strip() != delimiter:
@@ -123,7 +126,7 @@ def _entries(target: str, lines: list[tuple[Command, Word]]) -> Iterator[Export]
                 is_regular = source.blocks == command.blocks or not source.is_conditional
                 body += [Chars("\n"), *(parts if is_regular else [Computed(source.start, source.end, parts)])]
             value = Word(line.start, line.end, tuple(body[1:]))
-        yield Export(target, match[1], value, command.start, command.end, command)
+        yield Export(target, match[1], value, command.start, command.end, command, opening)
 
 
 def _foreign_exports(text: str, placeholders: Sequence[tuple[int, int]]) -> Iterator[Export]:
@@ -138,6 +141,8 @@ def _foreign_exports(text: str, placeholders: Sequence[tuple[int, int]]) -> Iter
         write = _FOREIGN_WRITE.match(text, start, end)
         if write is None or write.lastgroup is None:
             yield _anything(mention)
+            following = _MENTION.search(text, mention.end())
+            yield from _python_writes(text, _target(mention), start, following.start() if following else len(text))
             continue
         first, last = write.span(write.lastgroup)
         line = Word(first, last, tuple(_foreign_parts(text, first, last, placeholders)))
@@ -147,12 +152,31 @@ def _foreign_exports(text: str, placeholders: Sequence[tuple[int, int]]) -> Iter
         yield Export(_target(mention), named and named[1], line.after(named[0]) if named else line, first, last)
 
 
+def _foreign(target: str, name: str | None, start: int, end: int) -> Export:
+    return Export(target, name, Word(start, end, (Computed(start, end, kind="foreign"),)), start, end)
+
+
+def _python_writes(text: str, target: str, start: int, end: int) -> Iterator[Export]:
+    pattern = r"""(?m)(?:\.write\(|print\((?=.*file=))(f?["']([\w-]+)=.*?)(?:,\s*file=.*)?\)\s*$"""
+    for write in re.compile(pattern).finditer(text, start, end):
+        yield _foreign(target, write[2], *write.span(1))
+
+
+@lru_cache(maxsize=256)
+def toolkit_exports(text: str) -> list[Export]:
+    """What JavaScript hands on through `core`, and returns as the output `result`."""
+    calls = r"""(?m)core\.(?:(setOutput|exportVariable)\(\s*['"`]([\w-]+)['"`]\s*,|addPath\()\s*(.*)\)[; ]*$"""
+    targets = {"setOutput": OUTPUT, "exportVariable": ENV, None: PATH}
+    found = [_foreign(targets[call[1]], call[2], *call.span(3)) for call in re.finditer(calls, text)]
+    return found + [_foreign(OUTPUT, "result", *last.span(1)) for last in re.finditer(r"(?m)^return +(.+)", text)]
+
+
 def _foreign_parts(text: str, at: int, end: int, placeholders: Sequence[tuple[int, int]]) -> Iterator[Part]:
     for first, last in [*(span for span in placeholders if at <= span[0] < end), (end, end)]:
         for match in _FOREIGN_VARIABLE.finditer(text, at, first):
             yield Chars(text[at : match.start()])
             name = match[1] or match[2]
-            yield Variable(*match.span(), name) if name else Computed(*match.span())
+            yield Variable(*match.span(), name) if name else Computed(*match.span(), kind="foreign")
             at = match.end()
         yield Chars(text[at:first])
         if first < last:

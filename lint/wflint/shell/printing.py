@@ -1,6 +1,7 @@
 """What `echo`, `printf`, `cat` and `tee` print, as parts."""
 
 import re
+from collections.abc import Iterable
 
 from wflint.shell.script import Command
 from wflint.shell.words import Chars, Computed, Part, Substitution, Word
@@ -13,8 +14,10 @@ def printed(command: Command) -> list[Part] | None:
     name, arguments = command.name, command.arguments
     if name == "echo":
         return _echo(arguments)
+    if name == "printf" and len(arguments) == 1 and arguments[0].literal is None:
+        return _with_line_breaks(arguments[0].parts)
     if name == "printf" and arguments and arguments[0].literal not in (None, "-v"):
-        return _printf(arguments[1:] if arguments[0].literal == "--" else arguments)
+        return formatted(arguments[1:] if arguments[0].literal == "--" else arguments)
     if name == "tee" or (name == "cat" and command.literals in ([], ["-"])):
         return standard_input(command)
     return None
@@ -38,11 +41,16 @@ def _echo(arguments: list[Word]) -> list[Part]:
         flags, arguments = flags + arguments[0].prefix, arguments[1:]
     parts = [part for word in arguments for part in (Chars(" "), *word.parts)][1:]
     if "e" in flags:
-        parts = [Chars(part.text.replace("\\n", "\n")) if isinstance(part, Chars) else part for part in parts]
+        parts = _with_line_breaks(parts)
     return parts if "n" in flags else [*parts, _NEWLINE]
 
 
-def _printf(arguments: list[Word]) -> list[Part] | None:
+def _with_line_breaks(parts: Iterable[Part]) -> list[Part]:
+    return [Chars(part.text.replace("\\n", "\n")) if isinstance(part, Chars) else part for part in parts]
+
+
+def formatted(arguments: list[Word]) -> list[Part] | None:
+    """What `printf` makes of its format and values."""
     if not arguments or arguments[0].literal is None:
         return None
     pieces = re.split(r"(%[-+ #0-9.]*[a-zA-Z%])", arguments[0].prefix.replace("\\n", "\n"))
@@ -55,6 +63,8 @@ def _printf(arguments: list[Word]) -> list[Part] | None:
                 parts.append(Chars("%" if position % 2 else piece))
             elif pending:
                 word = pending.pop()
-                parts += word.parts if piece in ("%s", "%b", "%d") else [Computed(word.start, word.end, word.parts)]
+                kind = "quoted" if piece == "%q" else "other" if piece.endswith("s") else "arithmetic"
+                is_plain = piece in ("%s", "%b") or (piece == "%d" and word.literal is not None)
+                parts += word.parts if is_plain else [Computed(word.start, word.end, word.parts, kind)]
         if len(pending) in (0, left):
             return parts

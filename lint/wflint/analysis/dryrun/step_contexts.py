@@ -4,13 +4,15 @@ from bisect import bisect_left
 from typing import TYPE_CHECKING
 
 from wflint.analysis.dryrun import passing
+from wflint.analysis.dryrun.action_flow import carried_by
 from wflint.analysis.dryrun.job_contexts import EMPTY, RESULTS, SKIPPED, SUCCESS, is_computed, lowered
-from wflint.analysis.dryrun.script_flow import ScriptFlow
+from wflint.analysis.dryrun.script_flow import ScriptFlow, code_of
 from wflint.analysis.dryrun.timeline import Site
 from wflint.expr.origins import Hop, Origin, OriginKind, influence, merge
 from wflint.expr.values import UNKNOWN, UNKNOWN_TEXT, Object, Unknown, Value
 from wflint.model.text import Table
-from wflint.shell.exports import ENV, OUTPUT
+from wflint.model.workflow import Step
+from wflint.shell.exports import ENV, OUTPUT, Export, toolkit_exports
 
 if TYPE_CHECKING:
     from wflint.analysis.dryrun.contexts import Place
@@ -78,6 +80,8 @@ def _written_env(place: "Place", name: str) -> Value | None:
     candidates = []
     since = -1
     writers = timeline.env_writers(name)
+    if scripted := place.run.remember("toolkit writers", lambda: _toolkit_writers(timeline.sites)).get(name):
+        writers = sorted([*writers, *scripted], key=lambda site: site.order)
     earlier = bisect_left(writers, place.order, key=lambda site: site.order)
     for site in reversed(writers[max(0, earlier - _MAX_WRITERS) : earlier]):
         writer = place.at(site)
@@ -99,6 +103,21 @@ def _written_env(place: "Place", name: str) -> Value | None:
     return Value.either(candidates)
 
 
+def exports_of(step: Step) -> list[Export]:
+    """Of its `run` or its `actions/github-script`. Offsets point into `code_of(step)`."""
+    code = code_of(step)
+    return step.exports if step.run or code is None else toolkit_exports(code.text)
+
+
+def _toolkit_writers(sites: list[Site]) -> dict[str | None, list[Site]]:
+    found: dict[str | None, list[Site]] = {}
+    for site in sites:
+        for export in exports_of(site.step) if site.step.uses else ():
+            if export.target == ENV:
+                found.setdefault(export.name, []).append(site)
+    return found
+
+
 def _outlives_failure(place: "Place") -> bool:
     """Whether the step runs even if the one that it reads from failed half-way or never started."""
     condition = place.site.step.condition if place.site else None
@@ -110,7 +129,7 @@ def _exported(writer: "Place", target: str, name: str) -> tuple[Value, bool]:
     assert writer.site is not None
     flow = ScriptFlow(writer)
     values = []
-    for export in reversed(writer.site.step.exports):
+    for export in reversed(exports_of(writer.site.step)):
         is_named = export.name is not None and (export.name.lower() if target == OUTPUT else export.name) == name
         if export.target == target and (is_named or export.name is None):
             value = flow.exported(export)
@@ -150,4 +169,5 @@ def _step_output(source: "Place", site: Site, name: str) -> Value:
         return value if is_certain else Value.either([value, UNKNOWN_TEXT])
     origin = Origin(OriginKind.ACTION_OUTPUT, f"{step.uses.name}:{name}", (Hop.whole(step.uses.text.scalar),))
     given = merge(source.value(text).origins for text in step.inputs.values() if text.expressions)
-    return Value.of(Unknown("string"), merge([(origin,), influence(given)]))
+    carried = _exported(source, OUTPUT, name)[0].origins if code_of(step) else carried_by(source, step, name)
+    return Value.of(Unknown("string"), merge([(origin,), carried, influence(given)]))

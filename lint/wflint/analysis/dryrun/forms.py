@@ -1,0 +1,43 @@
+"""What becomes of a value's origins when its text is changed."""
+
+from wflint.expr.origins import INERT_FORMS, Origin, OriginKind, Origins, influence
+from wflint.expr.values import Holes, Unknown, Value
+
+SECRET_KINDS = (OriginKind.SECRET, OriginKind.CREDENTIAL, OriginKind.MASKED)
+
+
+def text_from(origins: Origins) -> Value:
+    return Value.of(Unknown("string"), origins)
+
+
+def reshaped(value: Value, form: str | None) -> Origins:
+    """None ends the flow. 'checked' leaves the text as it is, but vouches for its characters."""
+    if form is None:
+        return influence(value.origins)
+    # What is cut from a text around a secret need not hold any of the secret.
+    is_embedded = any(isinstance(option, Holes) and _has_text(option) for option in value.options)
+    return tuple([_reshaped(origin, form, is_embedded) for origin in value.origins])
+
+
+def _has_text(holes: Holes) -> bool:
+    return any(isinstance(part, str) and part.strip() for part in holes.parts)
+
+
+def _reshaped(origin: Origin, form: str, is_embedded: bool) -> Origin:
+    if origin.kind not in SECRET_KINDS:
+        form = "filtered" if form == "checked" else form
+    elif form == "checked" or (is_embedded and form == "changed"):
+        return origin
+    elif is_embedded and form in ("cut", "field", "filtered"):
+        return origin._replace(carried=False)
+    return origin._replace(form=_combined(origin.form, form))
+
+
+def _combined(old: str, new: str) -> str:
+    if new == "decoded":
+        return "" if old == "encoded" else new
+    if new == "" or (new == "line" and old in (*INERT_FORMS, "cut")):
+        return old
+    if new == "line":
+        return "cut" if old not in ("", "line") else new
+    return "filtered" if old in INERT_FORMS or (new == "encoded" and old not in ("", "line")) else new
