@@ -45,11 +45,13 @@ def _flat(value: Value) -> str:
 
 
 class Matrix:
-    """`size` is the number of jobs, or None where it is unknown."""
+    """`size` is the number of jobs, or None where it is unknown. There are certainly `fewest` of them."""
 
-    def __init__(self, legs: list[Leg], size: int | None) -> None:
+    def __init__(self, legs: list[Leg], size: int | None, fewest: int = 0, is_empty: bool = False) -> None:
         self.legs = legs
         self.size = size
+        self.fewest = fewest if size is None else size
+        self.is_empty = is_empty  # certainly no row is left, and `legs` only stands in for what GitHub then does
 
 
 NO_MATRIX = Matrix([NO_LEG], 1)
@@ -71,18 +73,26 @@ def expand(matrix: Value) -> Matrix:
     count = math.prod(len(cells) for cells, _ in axes.values())
     if count > _MAX_ROWS:
         widened = {name: Value.either(cells) for name, (cells, _) in axes.items()}
-        return Matrix(
-            [Leg(widened, 0, UNKNOWN if include else NULL, False)], None if exclude or not is_exact else count
-        )
+        fewest = count - sum(_most_excluded(entry, axes) for entry in exclude) if is_exact else 0
+        size = count if is_exact and not exclude and not include else None
+        return Matrix([Leg(widened, 0, UNKNOWN if include else NULL, False)], size, max(fewest, 0))
     rows = [dict(zip(axes, cells, strict=True)) for cells in product(*(cells for cells, _ in axes.values()))]
     kept, is_sure = _without(rows if axes else [], exclude)
     rows, is_surer = _with(kept, include, set(axes))
+    is_empty = is_exact and not rows
     is_exact = is_exact and is_sure and is_surer and bool(rows)
     rest = NULL if include_is_known and rows else _anything_from(definitions[0].members.get("include", matrix))
     legs = [Leg(row, at, rest, is_exact) for at, row in enumerate(rows[:MAX_LEGS])]
     if rest is not NULL:
         legs.append(Leg({}, len(legs), rest, False))
-    return Matrix(legs, len(rows) if is_exact else None)
+    return Matrix(legs, len(rows) if is_exact else None, is_empty=is_empty)
+
+
+def _most_excluded(entry: Row, axes: dict[str, tuple[list[Value], bool]]) -> int:
+    return math.prod(
+        sum(name not in entry or matches(entry[name], cell) is not False for cell in cells)
+        for name, (cells, _) in axes.items()
+    )
 
 
 def _anything_from(value: Value) -> Value:

@@ -62,6 +62,11 @@ class SourceFile:
         """`text` as this file was stored."""
         return self.mark + text.encode(self.encoding)
 
+    @property
+    def size(self) -> int:
+        """In bytes, as stored."""
+        return len(self.mark) + len(self.text.encode(self.encoding, "replace"))
+
     @cached_property
     def line_starts(self) -> list[int]:
         return [0, *(match.end() for match in LINE_BREAK.finditer(self.text))]

@@ -1,0 +1,40 @@
+"""`on` names an event that does not exist.
+
+GitHub refuses the workflow. For an event that is newer than wflint, put `accept: [the_event]` in the config.
+
+```yaml bad
+on: [push, pull-request]  # finding: pull-request
+```
+```yaml good
+on: [push, pull_request]
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.settings import accept_hint
+from wflint.analysis.structure.triggers import known_events
+from wflint.api import Facts, Finding, Fix, Severity, Workflow, code, nearest, rule
+from wflint.source.edits import replace_text
+
+
+@rule("events/unknown-event", Severity.ERROR, yields_to=("syntax/invalid-yaml",))
+def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
+    events = known_events()
+    for name, trigger in workflow.triggers.items():
+        if name in events or "${{" in name or facts.settings.accepts(name):
+            continue
+        guess = None
+        if any(name in event["filters"] for event in events.values()) or name in ("types", "inputs", "cron"):
+            help = "it is a setting of an event: indent it under that event"
+        elif "," in name:
+            help = "put several events in brackets, as in `on: [push, pull_request]`"
+        else:
+            guess = nearest(name, events.keys() - workflow.triggers.keys())
+            help = f"did you mean {code(guess)}?" if guess else f"check the name; {accept_hint(name)}"
+        yield Finding(
+            f"{code(name)} is no event, so GitHub refuses the workflow",
+            trigger.key.span_of(0, len(name)),
+            help,
+            fix=Fix.unsafe(f"write {code(guess)}", replace_text(trigger.key, guess)) if guess else None,
+        )

@@ -1,0 +1,30 @@
+"""A key that GitHub lets be empty is empty.
+
+The workflow loads, but something was probably left out or commented out. An empty script, pattern or output value is
+a warning; an empty list or `container` is a note.
+
+```yaml bad
+on:
+  push:
+    branches:  # finding: branches
+      # - main
+```
+```yaml good
+on:
+  push:
+    branches:
+      - main
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.structure.blanks import blanks
+from wflint.api import Definition, Facts, Finding, Severity, rule
+
+
+@rule("syntax/empty-value", Severity.NOTE, yields_to=("syntax/invalid-value",))
+def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
+    for blank in blanks(definition):
+        severity = Severity.WARNING if blank.is_harmful else None
+        yield Finding(f"{blank.what} is empty, so {blank.effect}", blank.span, "fill it in, or remove it", (), severity)
