@@ -15,7 +15,7 @@ from wflint.expr.origins import INERT_FORMS, Origin, OriginKind
 from wflint.expr.syntax import Call, Comparison, Expr, Literal, Logical, Not
 from wflint.expr.values import Value
 from wflint.model.text import Text
-from wflint.model.workflow import Job, Step
+from wflint.model.workflow import Job, Step, Workflow
 from wflint.source.file import Label, Span
 from wflint_schemas import table
 
@@ -23,6 +23,11 @@ from wflint_schemas import table
 def is_privileged(event: str | None) -> bool:
     """Whether an outsider can cause the event, and the run still gets secrets and a token that may write."""
     return event in table("trust")["privileged_events"]
+
+
+def needs_review(event: str) -> bool:
+    """Whether the event is privileged and is about a pull request, whose code is never far."""
+    return event in table("trust")["events_to_review"]
 
 
 def runs_fork_code(event: str | None) -> bool:
@@ -47,7 +52,7 @@ def _outsider_can_start(run: JobRun) -> bool:
         return is_open(event.name)
     for name in names:
         followed = [w for w in run.dry_run.calls.repository.mentioning(name) if w.name and w.name.text == name]
-        if not followed or any(is_open(on) for w in followed for job in w.all_jobs for on in job.workflow.triggers):
+        if not followed or any(is_open(on) for w in followed if isinstance(w, Workflow) for on in w.triggers):
             return True
     return False
 
@@ -85,25 +90,31 @@ def untrusted(value: Value, run: JobRun) -> list[Untrusted]:
     return sorted(found, key=lambda each: -each.author)
 
 
+def may_be_untrusted(name: str) -> bool:
+    """Whether a lower-case reference into `github` holds free text under any event."""
+    is_whole = name in ("github", "github.event") or name.startswith("github.event.inputs")
+    return is_whole or _field_author(name, True) is not None
+
+
 def _author(origin: Origin, run: JobRun) -> Author | None:
     if origin.kind is OriginKind.OPEN_INPUT:
         return Author.CALLER
     if origin.kind is OriginKind.AUTHORED:
-        return Author.OUTSIDER if run.event_name is None or outsider_can_start(run) else Author.INSIDER
+        return Author.OUTSIDER if run.event_name is None or outsider_can_start(run) else Author.CONTRIBUTOR
     if origin.kind is not OriginKind.CONTEXT:
         return None
     if origin.name in ("github", "github.event"):
-        if not _is_serialised(origin):
+        if not is_serialised(origin):
             return None
         return Author.OUTSIDER if is_open(run.event_name) else Author.CONTRIBUTOR if run.event_name == "push" else None
-    author = _field_author(origin.name, _is_serialised(origin))
+    author = _field_author(origin.name, is_serialised(origin))
     if author and origin.name.startswith("github.event.workflow_run"):
         is_fixed = origin.name.endswith(".head_branch") and _follows_named_branches(run.event)
         return None if is_fixed else author if run.event_name is None or outsider_can_start(run) else Author.INSIDER
     return author
 
 
-def _is_serialised(origin: Origin) -> bool:
+def is_serialised(origin: Origin) -> bool:
     """An object prints as `Object` unless `toJSON` spells it out."""
     hop = origin.trail[0] if origin.trail else None
     return hop is not None and hop.scalar.text[max(0, hop.start - 20) : hop.start].lower().rstrip().endswith("tojson(")
@@ -115,28 +126,28 @@ def _follows_named_branches(event: Event) -> bool:
 
 
 @cache
-def _field_author(name: str, is_serialised: bool) -> Author | None:
+def _field_author(name: str, is_spelt_out: bool) -> Author | None:
     facts = table("trust")
     if not name.startswith("github.event."):
         level = facts["properties"].get(name.removeprefix("github."))
         return Author[level.upper()] if level else None
     path = re.sub(r"\.(\?|\d+)(?=\.|$)", ".*", name.removeprefix("github.event."))
     if path.partition(".")[0] == "client_payload":
-        return _payload_author(path.partition(".")[2], is_serialised)
+        return _payload_author(path.partition(".")[2], is_spelt_out)
     for level, fields in facts["fields"].items():
-        if path in fields or (is_serialised and any(field.startswith(path + ".") for field in fields)):
+        if path in fields or (is_spelt_out and any(field.startswith(path + ".") for field in fields)):
             return Author[level.upper()]
     return None
 
 
-def _payload_author(path: str, is_serialised: bool) -> Author | None:
+def _payload_author(path: str, is_spelt_out: bool) -> Author | None:
     """Bots pass comments and pull requests on in `client_payload`, in their usual shape."""
     facts = table("trust")
     if path.startswith(facts["relayed_comment"] + ".args"):
         return Author.OUTSIDER
     for prefix, shape in facts["relayed"].items():
         if path.startswith(prefix):
-            return _field_author(f"github.event.{shape}{path.removeprefix(prefix)}", is_serialised)
+            return _field_author(f"github.event.{shape}{path.removeprefix(prefix)}", is_spelt_out)
     return None if path.rpartition(".")[2] in facts["inert_fields"] else Author.CALLER
 
 

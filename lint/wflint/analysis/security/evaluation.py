@@ -1,0 +1,81 @@
+"""The commands that run their arguments, their input or a file as code."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache, partial
+from itertools import pairwise
+from typing import NamedTuple
+
+from wflint.analysis.dryrun.script_flow import ScriptFlow
+from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.facts import Facts
+from wflint.analysis.security.threats import Threat, threat, worst
+from wflint.expr.values import Value
+from wflint.model.workflow import Step
+from wflint.shell.printing import standard_input
+from wflint.shell.script import Command, Script
+from wflint.shell.words import Chars, Part, Placeholder, Word
+from wflint_schemas import table
+
+_MENTION = r"\b(eval|source|bash|sh|zsh|dash|python3?|node|perl|ruby|pwsh|powershell|ssh)\b|(?m:^\s*\. )"
+
+
+class Evaluation(NamedTuple):
+    """`program` runs `parts` as code, or else the file that `file` names."""
+
+    command: Command
+    program: str
+    parts: tuple[Part, ...] = ()
+    file: Word | None = None
+
+    def value(self, flow: ScriptFlow) -> Value:
+        """Of what the shell puts in. What GitHub pastes is code wherever it stands, and is judged on its own."""
+        if self.file is not None:
+            return flow.file(self.file)
+        return flow.parts(part for part in self.parts if not isinstance(part, Chars | Placeholder))
+
+
+def may_evaluate(step: Step) -> bool:
+    return step.run is not None and re.search(_MENTION, step.run.text) is not None
+
+
+@lru_cache(maxsize=256)
+def evaluations(script: Script) -> list[Evaluation]:
+    return [found for command in script.commands if (found := _evaluation(command))]
+
+
+def _evaluation(command: Command) -> Evaluation | None:
+    name, arguments, interpreters = command.name, command.arguments, table("code")["interpreters"]
+    if name == "eval":
+        return Evaluation(command, name, tuple(part for word in arguments for part in word.parts))
+    # The interpreter may be an argument itself, as in `docker run image bash -c`.
+    program = ""
+    for word, following in pairwise(command.words):
+        text = word.prefix
+        if text.rpartition("/")[2] in interpreters:
+            program = text.rpartition("/")[2]
+        elif program and re.fullmatch(interpreters[program], text):
+            return Evaluation(command, f"{program} {text}", following.parts)
+        elif not text.startswith("-") or text == "-m":
+            program = ""
+    operands = [word for word in arguments if not word.prefix.startswith("-")]
+    if name == "ssh" and len(operands) > 1 and any(isinstance(p, Chars) and " " in p.text for p in operands[-1].parts):
+        return Evaluation(command, name, operands[-1].parts)
+    if name in interpreters and (not operands or "-" in command.literals) and (fed := standard_input(command)):
+        return Evaluation(command, name, tuple(fed))
+    if (name in interpreters or name in ("source", ".")) and operands and "-m" not in command.literals:
+        return Evaluation(command, name, file=operands[0])
+    return None
+
+
+def untrusted_evaluations(facts: Facts, step: Step) -> Iterator[tuple[Evaluation, Threat]]:
+    for evaluation in evaluations(step.script) if step.script else ():
+        if evaluation.file or not all(isinstance(part, Chars | Placeholder) for part in evaluation.parts):
+            answers = facts.ask_step(step, partial(_judge, facts, evaluation))
+            if found := worst(answer for _, answer in answers):
+                yield evaluation, found
+
+
+def _judge(facts: Facts, evaluation: Evaluation, run: StepRun) -> Threat | None:
+    found = threat(facts, run, evaluation.value(run.flow))
+    return found if found and run.script else None

@@ -1,0 +1,156 @@
+"""The fix that takes an expression out of a step's code and hands it over in `env`."""
+
+import re
+from collections.abc import Sequence
+
+from wflint.analysis.facts import Facts, analysis
+from wflint.analysis.security.evaluation import evaluations
+from wflint.analysis.security.pasting import Paste, quote_at
+from wflint.expr.syntax import references
+from wflint.expr.template import Embedded
+from wflint.model.workflow import Job, Step
+from wflint.shell.exports import ENV
+from wflint.shell.script import Command, Script
+from wflint.shell.words import Placeholder, Word
+from wflint.source.edits import Edit, Fix, NewValue, add_under, replace_in
+from wflint.source.nodes import Scalar
+
+Replacement = tuple[int, int, str]
+_ONE_WORD = r"secrets\.[\w-]+|github\.[\w.]*(token|ref|ref_name|head_branch|tag_name)"
+
+
+def move_to_env(facts: Facts, step: Step, moved: Sequence[Paste]) -> Fix | None:
+    """For those of the expressions that have a sure spelling in each of their places.
+
+    It is never safe: text that was meant to be read as code, such as `$HOME` in an input, no longer is.
+    """
+    language = _language(facts, step)
+    entries: dict[str, NewValue] = {}
+    replacements: list[Replacement] = []
+    for paste in moved if language and not step.env.is_open else ():
+        name, is_new = _variable(facts, step, paste, entries)
+        spelt = [_spell(language, step, paste, use, name) for use in paste.uses] if name else [None]
+        if all(spelt):
+            replacements += filter(None, spelt)
+            entries |= {name: paste.text} if is_new else {}
+    if not replacements:
+        return None
+    edits = _edits(moved[0].code.scalar, sorted(replacements))
+    if entries:
+        keys = list(step.node.entries)
+        before = keys[: keys.index("run" if step.run else "with")]
+        edits.append(add_under(step.node, "env", entries, after=before[-1] if before else None))
+    return Fix.unsafe("pass the value in `env`", *edits)
+
+
+@analysis
+def _language(facts: Facts, step: Step) -> str:
+    """'' unless it is the same in every scenario."""
+    if step.run is None:
+        return "javascript" if step.action_name == "actions/github-script" else ""
+    shells = [shell for _, shell in facts.ask_step(step, lambda run: run.shell)]
+    names = {
+        "" if s is None else "posix" if s.is_posix else "powershell" if s.is_powershell else s.name for s in shells
+    }
+    return names.pop() if len(names) == 1 else ""
+
+
+@analysis
+def _exported_names(facts: Facts, job: Job) -> set[str]:
+    return {each.name.upper() for step in job.steps for each in step.exports if each.name and each.target == ENV}
+
+
+def _variable(facts: Facts, step: Step, paste: Paste, entries: dict[str, NewValue]) -> tuple[str, bool]:
+    """A name that holds the value, or '' if there is none, and whether it has to be added."""
+    tree, script = paste.uses[0].tree, step.script
+    assert tree is not None
+    source = paste.code.source_of(tree)
+    held = [name for name, text in step.env.items() if text.tree and text.source_of(text.tree) == source]
+    held += [source[4:]] if re.fullmatch(r"env\.\w+", source) else []
+    if name := next((n for n in held if n.isidentifier() and not (script and n in script.bindings)), None):
+        return name, False
+    # The entries of one `env` do not see one another.
+    own = {name.lower() for name in step.env}
+    if any(each.path[0] == "env" and (len(each.path) < 2 or each.path[1] in own) for each in references(tree)):
+        return "", False
+    read = next(references(tree), None)
+    words = [word for word in read.path if word not in ("github", "event", "outputs", "steps", "needs")] if read else []
+    words = words[1:] if words[:1] == ["secrets"] else ["input", *words[1:]] if words[:1] == ["inputs"] else words
+    name = re.sub(r"[^A-Z0-9]+", "_", "_".join(words[-2:]).upper()).strip("_")
+    if "_" not in name or not name.isidentifier() or name.startswith(("GITHUB_", "RUNNER_")):
+        name = f"GIVEN_{name or 'VALUE'}"
+    taken = {each.upper() for each in (*step.env, *step.job.env, *step.job.workflow.env, *entries)}
+    taken |= _exported_names(facts, step.job)
+    taken |= set(re.findall(r"\w+", re.sub(r"\$\{\{.*?\}\}", "", paste.code.text)))
+    while name in taken:
+        name += "_VALUE"
+    return name, True
+
+
+def _spell(language: str, step: Step, paste: Paste, use: Embedded, name: str) -> Replacement | None:
+    text, start, end = paste.code.text, use.start, use.end
+    if language == "posix":
+        return _spell_posix(step.script, paste, use, name) if step.script else None
+    quote = quote_at(paste.code, use)
+    if not quote:
+        return None
+    if language == "powershell" and quote == '"':
+        return start, end, f"${{env:{name}}}"
+    # Only a whole string can be swapped for a variable, and not one with a prefix such as `f` or `r`.
+    if (
+        text[start - 1] != quote
+        or text[end : end + 1] != quote
+        or re.match(r"[\w'\"]", text[max(0, start - 2) : start - 1])
+    ):
+        return None
+    if language == "python" and re.match(r"(#.*\n|\n|(import|from) .*\n)*?import (.*, )?os(,.*)?\n", text):
+        return start - 1, end + 1, f'os.environ["{name}"]'
+    spelling = {"javascript": f"process.env.{name}", "powershell": f'"${{env:{name}}}"'}.get(language)
+    return (start - 1, end + 1, spelling) if spelling else None
+
+
+def _spell_posix(script: Script, paste: Paste, use: Embedded, name: str) -> Replacement | None:
+    text, start, end, variable = script.text, use.start, use.end, f"${{{name}}}"
+    found = _find(script, use)
+    if found is None or text[start - 1 : start] in ("\\", "$"):
+        return None
+    command, word, part = found
+    # In code for another interpreter the value would only be pasted a second time.
+    if any(part in each.parts for each in evaluations(script)):
+        return None
+    if command and any(word is each for each in command.words[: command.program + 1]):
+        return None
+    if part.quote in ('"', "<<"):
+        return start, end, variable
+    if part.quote == "'":
+        opens, closes = text[start - 1] == "'", text[end] == "'"
+        return start - opens, end + closes, "'" * (not opens) + f'"{variable}"' + "'" * (not closes)
+    if part.quote or command is None:
+        return None
+    # A bare expression may be meant as several words, or none, or as a pattern.
+    is_value = any(word in each.words and not each.is_array for each in command.assignments)
+    is_one_word = use.tree is not None and re.fullmatch(_ONE_WORD, paste.code.source_of(use.tree))
+    is_joined = len(word.parts) > 1 and word.prefix.endswith(("=", "/", ":", "@"))
+    return (start, end, f'"{variable}"') if (is_value or is_one_word or is_joined) and command.name != "[[" else None
+
+
+def _find(script: Script, use: Embedded) -> tuple[Command | None, Word, Placeholder] | None:
+    """Not one in a comment, in arithmetic or inside `${ }`."""
+    words: list[tuple[Command | None, Word]] = [(c, word) for c in script.commands for word in c.all_words()]
+    words += [(None, word) for block in script.blocks for word in block.words]
+    for command, word in words:
+        for part in word.parts if word.start <= use.start < word.end else ():
+            if isinstance(part, Placeholder) and part.start == use.start:
+                return command, word, part
+    return None
+
+
+def _edits(scalar: Scalar, replacements: list[Replacement]) -> list[Edit | None]:
+    if scalar.style:
+        return [replace_in(scalar, *each) for each in replacements]
+    # A plain scalar may need quotes, which only one edit of the whole can decide.
+    pieces, at = [], replacements[0][0]
+    for start, end, new in replacements:
+        pieces += [scalar.text[at:start], new]
+        at = end
+    return [replace_in(scalar, replacements[0][0], at, "".join(pieces))]

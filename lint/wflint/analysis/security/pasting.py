@@ -1,0 +1,168 @@
+"""The expressions that GitHub pastes into a step's code before anything parses it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.facts import Facts, analysis
+from wflint.analysis.security.threats import Level, Threat, threat, worst
+from wflint.analysis.trust import may_be_untrusted
+from wflint.expr.origins import Hop, Origin, OriginKind
+from wflint.expr.syntax import Access, Call, Context, Literal, references
+from wflint.expr.template import Embedded
+from wflint.expr.values import Value
+from wflint.model.text import Text
+from wflint.model.workflow import Step
+from wflint.shell.words import Placeholder
+from wflint.source.file import Label, Span
+from wflint_schemas import table
+
+_WAY_STATIONS = (OriginKind.ENV, OriginKind.OUTPUT, OriginKind.INPUT, OriginKind.MATRIX)
+_OPAQUE = (OriginKind.COMMAND, OriginKind.ACTION_OUTPUT, OriginKind.VARIABLE)
+
+
+class Paste(NamedTuple):
+    """One expression, with each place in the code where it stands."""
+
+    code: Text
+    uses: tuple[Embedded, ...]
+
+    @property
+    def text(self) -> str:
+        return self.code.source_of(self.uses[0])
+
+    @property
+    def span(self) -> Span:
+        return self.code.span_of(self.uses[0])
+
+    @property
+    def repeats(self) -> list[Label]:
+        return [self.code.span_of(use).label("pasted here too") for use in self.uses[1:]]
+
+    def value(self, run: StepRun) -> Value:
+        return run.place.embedded(self.code, self.uses[0])
+
+
+class Verdict(NamedTuple):
+    """The worst over all scenarios. `is_opaque`: the text may come from a program, an action or a setting."""
+
+    paste: Paste
+    threat: Threat | None
+    is_opaque: bool
+
+    @property
+    def level(self) -> int:
+        return self.threat.level if self.threat else 0
+
+
+def code_texts(step: Step) -> list[Text]:
+    names = table("code")["code_inputs"].get(step.action_name, ())
+    return [step.run] if step.run else [step.inputs[name] for name in names if name in step.inputs]
+
+
+def has_pastes(step: Step) -> bool:
+    return any(code.expressions for code in code_texts(step))
+
+
+@analysis
+def pastes(facts: Facts, step: Step) -> list[Paste]:
+    grouped: dict[tuple[Text, str], list[Embedded]] = {}
+    for code in code_texts(step):
+        for use in code.expressions:
+            if use.tree is not None:
+                grouped.setdefault((code, code.source_of(use.tree)), []).append(use)
+    return [Paste(code, tuple(uses)) for (code, _), uses in grouped.items()]
+
+
+@analysis
+def verdicts(facts: Facts, step: Step) -> list[Verdict]:
+    """For each expression that may hold free text."""
+    return [_verdict(facts, step, paste) for paste in pastes(facts, step) if _may_be_free_text(facts, step, paste)]
+
+
+def _may_be_free_text(facts: Facts, step: Step, paste: Paste) -> bool:
+    assert paste.uses[0].tree is not None
+    for read in references(paste.uses[0].tree):
+        if read.path[0] == "matrix":
+            if step.job.action or _has_computed_matrix(facts, step):
+                return True
+        elif may_be_untrusted(read.name) if read.path[0] == "github" else read.path[0] not in ("runner", "secrets"):
+            return True
+    return False
+
+
+def _has_computed_matrix(facts: Facts, step: Step) -> bool:
+    return step.job.strategy is not None and any(field.path[2:3] == ("strategy",) for field in step.job.fields)
+
+
+def _verdict(facts: Facts, step: Step, paste: Paste) -> Verdict:
+    def judge(run: StepRun) -> tuple[Threat | None, bool]:
+        value = paste.value(run)
+        if value.is_known:
+            return None, False
+        sources = [origin for origin in value.origins if origin.kind not in _WAY_STATIONS]
+        is_opaque = not sources or any(origin.carried and origin.kind in _OPAQUE for origin in sources)
+        own = tuple(origin for origin in value.origins if not _is_other_member(paste, origin))
+        return threat(facts, run, value.with_origins(own)), is_opaque or len(own) < len(value.origins)
+
+    answers = [answer for _, answer in facts.ask_step(step, judge)]
+    found = worst(each for each, _ in answers)
+    if found and found.level > Level.POLICY and all(_is_data(step, paste, found)):
+        found = found._replace(level=Level.POLICY)
+    return Verdict(paste, found, any(is_opaque for _, is_opaque in answers))
+
+
+def _is_other_member(paste: Paste, origin: Origin) -> bool:
+    """JSON that a script built carries the origins of all its members. One counts where it was put under that name."""
+    tree = paste.uses[0].tree
+    if not isinstance(tree, Access) or not isinstance(tree.key, Literal) or not any(map(_is_parsed, origin.trail)):
+        return False
+    root = tree.chain()[0]
+    if isinstance(root, Context) and root.name != "matrix":
+        return False
+    spans = (hop.span for hop in origin.trail if hop.scalar is not paste.code.scalar)
+    return not any(str(tree.key.value).lower() in span.file.line_span(span.line).text.lower() for span in spans)
+
+
+def _is_parsed(hop: Hop) -> bool:
+    return hop.scalar.text[max(0, hop.start - 9) : hop.start].lower() == "fromjson("
+
+
+def _is_data(step: Step, paste: Paste, found: Threat) -> Iterator[bool]:
+    """For each use, whether the text cannot get out of the place where it stands."""
+    setting = step.shell_setting.text if step.shell_setting else ""
+    reads_json = step.action_name == "actions/github-script" or (step.run is not None and "python" in setting)
+    for use in paste.uses:
+        is_json = isinstance(use.tree, Call) and use.tree.name == "tojson"
+        if reads_json:
+            yield is_json and quote_at(paste.code, use) == ""
+        else:
+            yield (is_json or not found.source.may_span_lines) and _is_in_quoted_heredoc(step, use, is_json)
+
+
+def _is_in_quoted_heredoc(step: Step, use: Embedded, is_json: bool) -> bool:
+    """JSON and a single line cannot end it, unless that line stands alone and is the delimiter."""
+    if step.script is None or step.run is None:
+        return False
+    text = step.run.text
+    if not is_json and text[use.start - 1 : use.start] + text[use.end : use.end + 1] == "\n\n":
+        return False
+    fed = (command.fed_text for command in step.script.named("cat", "tee", "jq"))
+    return any(Placeholder(use.start, use.end, "<<'") in word.parts for word in fed if word)
+
+
+def quote_at(code: Text, use: Embedded) -> str | None:
+    """The quote around an expression in JavaScript, Python or PowerShell. None where its line cannot tell."""
+    text = code.text
+    if text.count("`", 0, use.start) % 2 or any(mark in text for mark in ('"""', "'''", '@"', "@'")):
+        return None
+    at, quote = text.rfind("\n", 0, use.start) + 1, ""
+    skipped = {other.start: other.end for other in code.expressions}
+    while at < use.start:
+        character = text[at]
+        if at not in skipped and (character in "\\`" or text.startswith("$(", at) or (character in "#/" and not quote)):
+            return None
+        if character in "'\"" and quote in ("", character):
+            quote = "" if quote else character
+        at = skipped.get(at, at + 1)
+    return quote

@@ -1,0 +1,43 @@
+"""A script runs untrusted text as code.
+
+Passing a value in `env` keeps it data only until `eval`, `bash -c`, `python -c`, `ssh`, `source` or a pipe into an
+interpreter parses it again. The severity follows who wrote the text, as for `injection/untrusted-in-script`; a
+free-text input is a note. A variable that the inner code reads for itself is fine.
+
+```yaml bad
+on: issue_comment
+steps:
+  - env: {ARGS: "${{ github.event.comment.body }}"}
+    run: eval "pytest $ARGS"  # error: eval "pytest $ARGS"
+```
+```yaml good
+on: issue_comment
+steps:
+  - env: {ARGS: "${{ github.event.comment.body }}"}
+    run: bash -c 'grep -c -- "$ARGS" known.txt'
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.security.evaluation import may_evaluate, untrusted_evaluations
+from wflint.analysis.security.threats import Level
+from wflint.api import Facts, Finding, Severity, Step, code, rule
+
+_SEVERITIES = {Level.ADVICE: Severity.NOTE, Level.RISK: Severity.WARNING, Level.EXPLOITABLE: Severity.ERROR}
+
+
+@rule("injection/untrusted-eval", Severity.ERROR, only=may_evaluate, security=True)
+def check(step: Step, facts: Facts) -> Iterator[Finding]:
+    for evaluation, threat in untrusted_evaluations(facts, step):
+        if step.run and threat.level in _SEVERITIES:
+            end = step.run.span_of(evaluation.command).label("parsed as code")
+            yield Finding(
+                f"{code(evaluation.program)} runs text that holds {threat.source.name}, "
+                f"so {threat.who} can run commands here",
+                end,
+                help="hand the value over as an argument or a variable, never as part of the code",
+                related=threat.related,
+                severity=_SEVERITIES[threat.level],
+                trail=threat.trail(end),
+            )

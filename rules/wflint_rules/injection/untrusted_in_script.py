@@ -1,0 +1,49 @@
+"""Text that an outsider writes is pasted into a script.
+
+GitHub replaces `${{ }}` before the shell, or `actions/github-script`, reads the code, so quotes do not help: a title,
+comment, branch or file name can close them and run commands. wflint follows the text through `env`, inputs, outputs,
+the matrix, variables, filters and files. A comparison, a length, a hash or a check of its characters ends the trail.
+
+It is an error where the event gives the run secrets and nothing limits who can start it. Behind a gate, under
+`pull_request` and for commit messages it is a warning. The fix is offered where its quoting is sure.
+
+```yaml bad
+on: issues
+steps:
+  - name: Greet
+    run: echo "New issue ${{ github.event.issue.title }}"  # error: ${{ github.event.issue.title }}
+```
+```yaml good
+on: issues
+steps:
+  - name: Greet
+    env:
+      ISSUE_TITLE: ${{ github.event.issue.title }}
+    run: echo "New issue ${ISSUE_TITLE}"
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.security.moving import move_to_env
+from wflint.analysis.security.pasting import has_pastes, verdicts
+from wflint.analysis.security.threats import Level
+from wflint.api import Facts, Finding, Severity, Step, code, rule
+
+
+@rule("injection/untrusted-in-script", Severity.ERROR, only=has_pastes, security=True)
+def check(step: Step, facts: Facts) -> Iterator[Finding]:
+    for paste, threat, _ in verdicts(facts, step):
+        if threat is not None and threat.level >= Level.RISK:
+            end = paste.span.label("becomes part of the code")
+            is_direct = threat.source.origin.name in paste.text.lower()
+            subject = threat.source.name if is_direct else f"{code(paste.text)} carries {threat.source.name} and"
+            yield Finding(
+                f"{subject} is pasted into the script, so {threat.who} can run commands here",
+                end,
+                help="pass it in the step's `env` and read the variable in quotes",
+                related=[*threat.related, *paste.repeats],
+                severity=Severity.ERROR if threat.level is Level.EXPLOITABLE else Severity.WARNING,
+                fix=move_to_env(facts, step, [paste]),
+                trail=threat.trail(end),
+            )
