@@ -1,0 +1,74 @@
+"""What a step may do to the files around it."""
+
+import re
+from enum import IntEnum
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+from wflint.analysis.facts import Facts, analysis
+from wflint.model.workflow import Step
+from wflint.shell.dialect import looks_foreign
+from wflint.shell.script import Command
+from wflint_schemas import table
+
+CHECKOUT = "actions/checkout"
+
+
+class Effect(IntEnum):
+    """Each includes those before it."""
+
+    NONE = 0  # writes only what it names
+    BUILDS = 1  # runs a program that may write anything, but is not known to
+    UNPACKS = 2  # brings in files that it does not name
+    REPLACES = 3  # may swap the checked-out files for others
+
+
+def words_in(text: str) -> list[str]:
+    """The stretches of a text that could be the name of a file."""
+    return re.findall(r"[\w.+-]+", text)
+
+
+@lru_cache(maxsize=1024)
+def action_effect(name: str) -> Effect:
+    known = table("workspace")["actions"]
+    if name == CHECKOUT:
+        return Effect.NONE  # checkouts are followed one by one
+    found = (level for level, patterns in known.items() if any(fnmatchcase(name, each) for each in patterns))
+    return Effect[next(found, "builds").upper()]
+
+
+def command_effect(command: Command) -> Effect:
+    programs = table("workspace")["programs"]
+    output = command.output
+    is_unnamed = output is not None and output.word.literal is None and not _is_runner_file(output.word.parts)
+    least = Effect.UNPACKS if is_unnamed else Effect.NONE
+    if command.name == "git" and not set(programs["git_replaces"]).isdisjoint(command.literals):
+        return Effect.REPLACES
+    if command.name in programs["unpacks"] or not set(programs["unpacking_words"]).isdisjoint(command.literals[:3]):
+        return Effect.UNPACKS
+    if command.name in programs["writes_arguments"]:
+        is_plain = all(text and "*" not in text for text in command.literals)
+        is_copy = command.name in programs["copies"]
+        if is_copy and (not is_plain or any(text.endswith(".") for text in command.literals)):
+            return Effect.REPLACES
+        return least if is_plain and not is_copy else Effect.UNPACKS
+    return least if not command.words or command.name in programs["none"] else max(least, Effect.BUILDS)
+
+
+def _is_runner_file(parts: tuple[object, ...]) -> bool:
+    return len(parts) == 1 and getattr(parts[0], "name", "").startswith("GITHUB_")
+
+
+@analysis
+def step_effect(facts: Facts, step: Step) -> Effect:
+    """A composite action that is at hand has none of its own: its steps speak for it."""
+    if step.uses is not None:
+        action = facts.calls.action(step)
+        if action is not None and action.is_composite:
+            return Effect.NONE
+        return action_effect(step.action_name) if step.action_name else Effect.UNPACKS
+    if step.run is None:
+        return Effect.NONE
+    if step.script is None or looks_foreign(step.run.text):
+        return Effect.UNPACKS
+    return max(map(command_effect, step.script.commands), default=Effect.NONE)

@@ -1,0 +1,293 @@
+"""What the workspace holds when a step starts: what is checked out where, and what earlier steps may have added.
+
+Paths are relative to the workspace, which is ''.
+"""
+
+import posixpath
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.dryrun.timeline import Site, Timeline
+from wflint.analysis.facts import Facts, analysis
+from wflint.analysis.file_effects import CHECKOUT, Effect, command_effect, step_effect, words_in
+from wflint.analysis.file_tree import file_tree
+from wflint.analysis.globs import glob, is_glob, pattern_lines
+from wflint.expr.origins import OriginKind
+from wflint.expr.values import Holes, Option, Unknown, Value
+from wflint.shell.script import Command
+from wflint_schemas import table
+
+_MAX_CHECKOUTS = 32
+
+
+class Presence(Enum):
+    TRACKED = "in a checkout of this repository"
+    NOT_TRACKED = "this repository is checked out there, and has no such file"
+    NOT_CHECKED_OUT = "nothing is checked out there"
+    LEFT_OUT = "in this repository, but outside the sparse checkout"
+    UNKNOWN = "unknown"
+
+
+class Checkout(NamedTuple):
+    """`folder` is None where it is unknown. `is_own`: it holds the linted files, not another repository or ref."""
+
+    run: StepRun
+    folder: str | None
+    is_own: bool
+    sparse: Value | None
+
+
+class Lookup(NamedTuple):
+    """`path` is relative to the repository where `checkout` is set.
+
+    A file that is absent is not `is_certain` to be where a program ran that could have made it, though none names it.
+    """
+
+    presence: Presence
+    path: str = ""
+    checkout: Checkout | None = None
+    is_certain: bool = False
+
+    @property
+    def is_absent(self) -> bool:
+        return self.presence not in (Presence.TRACKED, Presence.UNKNOWN)
+
+
+_UNKNOWN = Lookup(Presence.UNKNOWN)
+
+
+def in_workspace(option: Option, base: str | None = "") -> str | None:
+    """A path from `base`, or from `github.workspace`, as one from the workspace. None if unknown or outside it."""
+    if isinstance(option, Unknown):
+        return "" if option.symbol == "github.workspace" else None
+    if isinstance(option, Holes):
+        first, *rest = option.parts
+        if len(rest) != 1 or isinstance(first, str) or in_workspace(first) is None or not option.suffix:
+            return None
+        return in_workspace("." + option.suffix) if option.suffix[0] in "/\\" else None
+    if not isinstance(option, str) or base is None or "\n" in option.strip():
+        return None
+    text = option.strip().replace("\\", "/")
+    if text.startswith(("/", "~")) or any(mark in text for mark in ("$", "%", ":")):
+        return None
+    path = posixpath.normpath(posixpath.join(base, text))
+    return None if f"{path}/".startswith("../") else "" if path == "." else path
+
+
+def is_within(path: str, folder: str) -> bool:
+    return not folder or f"{path}/".startswith(f"{folder}/")
+
+
+class _History:
+    """What holds for a timeline in every scenario."""
+
+    def __init__(self, facts: Facts, timeline: Timeline) -> None:
+        self._facts = facts
+        self._sites = timeline.sites
+        self.checkouts = [site for site in timeline.sites if site.step.action_name == CHECKOUT]
+
+    @cached_property
+    def effects(self) -> list[Effect]:
+        """For each site, the strongest effect before it."""
+        strongest = [Effect.NONE]
+        for site in self._sites:
+            is_unopened = site.inner is None and self._facts.calls.action(site.step) is not None
+            strongest.append(max(strongest[-1], Effect.UNPACKS if is_unopened else step_effect(self._facts, site.step)))
+        return strongest
+
+    @cached_property
+    def receivers(self) -> list[Site]:
+        """The steps that download or restore into the folder in their `path`."""
+        return [site for site in self._sites if site.step.action_name in table("workspace")["fills_path"]]
+
+    @cached_property
+    def first_mentions(self) -> dict[str, int]:
+        """For each word of the scripts and inputs, the order of the first site that has it."""
+        found: dict[str, int] = {}
+        for site in reversed(self._sites):
+            step = site.step
+            if step.action_name != CHECKOUT:
+                texts = [*step.inputs.values(), *step.env.values(), *([step.run] if step.run else [])]
+                # What a key hashes is read, not written.
+                written = (text.text for text in texts if text is step.run or not text.calls("hashfiles"))
+                found |= dict.fromkeys(words_in(" ".join(written)), site.order)
+        return found
+
+
+@analysis
+def _history(facts: Facts, timeline: Timeline) -> _History:
+    return _History(facts, timeline)
+
+
+class Workspace:
+    """At the start of a step or, with `command`, just before that command of its script."""
+
+    def __init__(self, facts: Facts, run: StepRun, command: Command | None = None) -> None:
+        self._facts = facts
+        self._run = run
+        self._command = command
+        self._history = _history(facts, run.site.timeline)
+
+    def _earlier(self, sites: list[Site]) -> list[StepRun]:
+        runs = (StepRun(self._run.job_run, site) for site in sites if site.order < self._run.site.order)
+        return [run for run in runs if run.can_run]
+
+    @cached_property
+    def checkouts(self) -> list[Checkout]:
+        """The runs of `actions/checkout` that may precede this place, in order."""
+        earlier = self._earlier(self._history.checkouts[: _MAX_CHECKOUTS + 1])
+        found = [self._checkout(run) for run in earlier]
+        return [*found[:-1], found[-1]._replace(folder=None, is_own=False)] if len(found) > _MAX_CHECKOUTS else found
+
+    def _checkout(self, run: StepRun) -> Checkout:
+        path, sparse = run.input("path"), run.input("sparse-checkout")
+        folder = None if run.step.inputs.is_open else "" if path is None else in_workspace(path.only)
+        is_own = self._is_own_repository(run) and _is_linted_ref(run.input("ref"))
+        return Checkout(run, folder, is_own, sparse if sparse and sparse.truth is not False else None)
+
+    def _is_own_repository(self, run: StepRun) -> bool:
+        named = run.input("repository")
+        if named is not None and named.text:
+            return named.text.lower() == self._facts.repository.name
+        # A caller that wflint cannot see may be in another repository, and a checkout is then of that one.
+        return run.job_run.event_name is not None and (named is None or _is_from_event(named))
+
+    @property
+    def working_directory(self) -> str | None:
+        """Where the step's script starts. None if that is unknown or outside the workspace."""
+        step = self._run.step
+        defaults = (step.job.defaults, step.job.workflow.defaults)
+        setting = step.working_directory or defaults[0].working_directory or defaults[1].working_directory
+        if setting is None:
+            return None if any(each.is_open for each in defaults) else ""
+        return in_workspace(self._run.value(setting).as_text().only)
+
+    @property
+    def starts_empty(self) -> bool:
+        """A machine that is kept between jobs keeps its workspace too. An image's own files lie outside it."""
+        job_run = self._run.job_run
+        has_mounts = (container := job_run.job.container) is not None and bool(container.volumes or container.options)
+        return job_run.job.action is None and not has_mounts and job_run.runner.is_hosted is True
+
+    @cached_property
+    def effect(self) -> Effect:
+        """The most that scripts and actions before this place may have done to the files."""
+        before, script = self._history.effects[self._run.site.order], self._run.step.script
+        if self._command is None or script is None:
+            return before
+        return max([before, *(command_effect(each) for each in script.commands if each.end <= self._command.start)])
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether no checkout, download or program can have put a project here."""
+        return (
+            not self.checkouts
+            and self.effect is Effect.NONE
+            and not self._earlier(self._history.receivers)
+            and self.starts_empty
+        )
+
+    @property
+    def later_checkout(self) -> StepRun | None:
+        later = (StepRun(self._run.job_run, s) for s in self._history.checkouts if s.order > self._run.site.order)
+        return next((run for run in later if run.can_run), None)
+
+    def checkout_at(self, path: str) -> Checkout | None:
+        """The checkout that a path lies in: the innermost, and of those the last."""
+        around = [each for each in self.checkouts if each.folder is not None and is_within(path, each.folder)]
+        return max(reversed(around), key=lambda each: len(each.folder or ""), default=None)
+
+    def find(self, pattern: str) -> Lookup:
+        """Whether a file, a folder or a match of a glob is there."""
+        start = glob(pattern).folder
+        checkout, repository = self.checkout_at(start), self._facts.repository
+        if checkout is not None and (repository.is_loose or not checkout.is_own):
+            return _UNKNOWN
+        if checkout is None:
+            # A checkout that comes later shows that the step is too early, whatever the machine kept.
+            is_bare = self.starts_empty or (not self.checkouts and self.later_checkout is not None)
+            is_bare = is_bare and self._run.job_run.job.action is None
+            return (
+                self._unless_supplied(pattern, Lookup(Presence.NOT_CHECKED_OUT, pattern), "") if is_bare else _UNKNOWN
+            )
+        tree, folder = file_tree(self._facts), checkout.folder or ""
+        inner = pattern[len(folder) :].lstrip("/")
+        if tree.has(inner) or (is_glob(inner) and tree.has_match(glob(inner))):
+            if not self._is_left_out(checkout, inner):
+                return Lookup(Presence.TRACKED, inner, checkout, True)
+            return self._unless_supplied(pattern, Lookup(Presence.LEFT_OUT, inner, checkout), folder)
+        if tree.may_hide_match(glob(inner)) or is_within(inner, ".git"):
+            return _UNKNOWN
+        known = posixpath.join(folder, tree.known_part(glob(inner).folder)).rstrip("/")
+        found = self._unless_supplied(pattern, Lookup(Presence.NOT_TRACKED, inner, checkout), known)
+        is_built = found.is_absent and not found.is_certain and tree.is_ignored(inner.replace("*", "x"))
+        return _UNKNOWN if is_built else found
+
+    def _is_left_out(self, checkout: Checkout, path: str) -> bool:
+        if checkout.sparse is None or checkout.sparse.text is None or is_glob(path):
+            return False
+        listed, cone = pattern_lines(checkout.sparse.text), checkout.run.input("sparse-checkout-cone-mode")
+        if any(is_glob(line) or line.startswith("!") for line in listed):
+            return False
+        folders = [posixpath.normpath(line).strip("/") for line in listed]
+        if "." in folders or any(is_within(folder, path) for folder in folders):
+            return False
+        if cone is not None and cone.text != "true":
+            return not any(f"/{folder}/" in f"/{path}/" for folder in folders)
+        # A cone also has the files that lie directly in each folder on the way to it.
+        parent = posixpath.dirname(path) if file_tree(self._facts).is_file(path) else path
+        return not any(is_within(path, folder) or is_within(folder, parent) for folder in folders)
+
+    def _unless_supplied(self, pattern: str, absent: Lookup, known: str) -> Lookup:
+        """`known` is the start of the path that is sure to exist."""
+        start, top = glob(pattern).folder, (absent.checkout.folder or "") if absent.checkout else ""
+        is_deep = len(known) > len(top) and "**" not in pattern
+        if self.effect is Effect.REPLACES or (self.effect is Effect.UNPACKS and not is_deep):
+            return _UNKNOWN
+        for other in self.checkouts:
+            is_rival = other.folder == top and (not other.is_own or absent.presence is Presence.LEFT_OUT)
+            is_below = other.folder != top and is_within(other.folder or "", start)
+            if other is not absent.checkout and (other.folder is None or is_rival or is_below):
+                return _UNKNOWN
+        names = [name for name in pattern[len(known) :].split("/") if name and not is_glob(name)]
+        if any(map(self._is_mentioned, {*names[:1], *names[-1:]})) or self._is_received(start):
+            return _UNKNOWN
+        return absent._replace(is_certain=self.effect is Effect.NONE)
+
+    def _is_mentioned(self, name: str) -> bool:
+        order, script = self._run.site.order, self._run.step.run
+        words = words_in(name)
+        if any(self._history.first_mentions.get(word, order) < order for word in words):
+            return True
+        return bool(self._command and script and name in script.text[: self._command.start])
+
+    def _is_received(self, path: str) -> bool:
+        for run in self._earlier(self._history.receivers):
+            value = run.input("path")
+            lines = None if value is None or value.text is None else pattern_lines(value.text)
+            if not lines:
+                return True
+            folders = (glob(found).folder for line in lines if (found := in_workspace(line)) is not None)
+            if any(is_within(path, folder) or is_within(folder, path) for folder in folders):
+                return True
+        return False
+
+
+def _is_from_event(value: Value) -> bool:
+    """Such as `github.repository` or the head of a pull request."""
+    sources = {origin.kind for origin in value.origins if origin.carried} - {OriginKind.ENV, OriginKind.INPUT}
+    return sources <= {OriginKind.CONTEXT} and all(
+        option == "" or (isinstance(option, Unknown) and bool(sources)) for option in value.options
+    )
+
+
+def _is_linted_ref(ref: Value | None) -> bool:
+    """A pull request, or a ref that a person picks, is taken to be much like the files at hand."""
+    if ref is None:
+        return True
+    chosen = (OriginKind.COMMAND, OriginKind.ACTION_OUTPUT, OriginKind.MATRIX, OriginKind.VARIABLE)
+    usual = table("workspace")["default_refs"]
+    is_tag = any(isinstance(option, Holes) and not option.prefix.startswith("refs/") for option in ref.options)
+    return not ref.from_kind(*chosen) and not is_tag and all(text in usual for text in ref.texts)
