@@ -1,0 +1,1 @@
+"""Concurrency groups: what they evaluate to, and who else holds them."""

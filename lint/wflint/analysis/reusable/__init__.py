@@ -1,0 +1,1 @@
+"""What workflows ask of one another: calls, dispatches and `workflow_run`."""

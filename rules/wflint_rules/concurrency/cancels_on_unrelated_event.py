@@ -1,0 +1,51 @@
+"""A workflow's cancelling group is also taken by comments or labels that its jobs ignore.
+
+GitHub applies a workflow's group before any job's `if`. So an unrelated comment or label starts a run that cancels the
+real one and then skips everything. Where the job tests the pull request's labels, the run starts over, which is a
+note. A group on the job, and one that includes the comment or label, are left alone.
+
+```yaml bad
+on: issue_comment
+concurrency:
+  group: bot-${{ github.event.issue.number }}  # finding: bot-${{ github.event.issue.number }}
+  cancel-in-progress: true
+jobs:
+  bench:
+    if: startsWith(github.event.comment.body, '/bench')
+    runs-on: ubuntu-latest
+    steps: [{run: make bench}]
+```
+```yaml good
+on: issue_comment
+jobs:
+  bench:
+    if: startsWith(github.event.comment.body, '/bench')
+    concurrency:
+      group: bot-${{ github.event.issue.number }}
+      cancel-in-progress: true
+    runs-on: ubuntu-latest
+    steps: [{run: make bench}]
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.concurrency.groups import chatter, groups_in
+from wflint.api import Facts, Finding, Severity, Workflow, code, rule
+
+
+@rule("concurrency/cancels-on-unrelated-event", Severity.WARNING, yields_to=("concurrency/merges-unrelated-runs",))
+def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
+    for group, event in groups_in(facts, workflow) if workflow.concurrency else ():
+        if not (group.cancels and group.is_of_workflow and group.run.owner.caller is None):
+            continue
+        for noun, job, condition, restarts in chatter(group, event):
+            outcome = "starts it over" if restarts else f"then skips job {code(job.id)}"
+            yield Finding(
+                f"any {noun}, even an unrelated one, cancels the run in progress and {outcome}",
+                group.text.span,
+                help=f"give runs for other {noun}s a group of their own"
+                + ("" if restarts else ", or move `concurrency` to the job"),
+                related=[condition.span.label("tested only after the other run was cancelled")],
+                severity=Severity.NOTE if restarts else None,
+            )

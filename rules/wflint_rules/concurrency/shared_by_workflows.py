@@ -1,0 +1,55 @@
+"""Two workflows that start on the same event use one cancelling concurrency group.
+
+Groups are shared across the repository, so the workflow that starts second cancels the first. That also happens with
+`github.workflow` in the group, if a copied file kept its `name`. A constant group is taken for a deliberate lock.
+
+```yaml bad
+on: pull_request
+concurrency:
+  group: ci-${{ github.ref }}  # finding: ci-${{ github.ref }}
+  cancel-in-progress: true
+jobs:
+  test: {runs-on: ubuntu-latest, steps: [{run: make test}]}
+# file: .github/workflows/docs.yml
+on: pull_request
+concurrency: ci-${{ github.ref }}
+jobs:
+  docs: {runs-on: ubuntu-latest, steps: [{run: make docs}]}
+```
+```yaml good
+on: pull_request
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+jobs:
+  test: {runs-on: ubuntu-latest, steps: [{run: make test}]}
+# file: .github/workflows/docs.yml
+on: pull_request
+concurrency: ${{ github.workflow }}-${{ github.ref }}
+jobs:
+  docs: {runs-on: ubuntu-latest, steps: [{run: make docs}]}
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.concurrency.sharing import namesakes
+from wflint.api import Facts, Finding, Fix, Severity, Workflow, code, rule
+from wflint.source.edits import append_text
+
+
+@rule("concurrency/shared-by-workflows", Severity.WARNING)
+def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
+    for group, theirs, event in namesakes(facts, workflow):
+        other, has_name = theirs.run.job.workflow, bool(group.reading("github.workflow"))
+        same_name = [other.name.span.label("the same name")] if has_name and other.name else []
+        edit = None if has_name else append_text(group.text.scalar, "-${{ github.workflow }}")
+        yield Finding(
+            f"{code(other.file.path.name)} has the same concurrency group on {code(event.name or '')}, so one workflow"
+            " cancels the other",
+            group.text.span,
+            help="give the workflows different names" if has_name else "add `${{ github.workflow }}` to the group",
+            related=[theirs.text.span.label("the same group"), *same_name],
+            fix=Fix.unsafe("add the workflow's name to the group", edit),
+        )
+        return

@@ -1,0 +1,42 @@
+"""An input of `workflow_call` is required and also has a default.
+
+Every caller must still pass it, so the default never applies. For `workflow_dispatch` the two go well together, as the
+default fills in the form.
+
+```yaml bad
+on:
+  workflow_call:
+    inputs:
+      runner:
+        type: string
+        required: true
+        default: ubuntu-latest  # finding: default
+runs-on: ${{ inputs.runner }}
+```
+```yaml good
+on:
+  workflow_call:
+    inputs:
+      runner:
+        type: string
+        default: ubuntu-latest
+runs-on: ${{ inputs.runner }}
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.api import Facts, Finding, Fix, Severity, Workflow, code, rule
+from wflint.source.edits import remove_entry
+
+
+@rule("reusable/required-with-default", Severity.NOTE)
+def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
+    for declared in workflow.call.inputs.values() if workflow.call else ():
+        if declared.is_required and declared.default:
+            yield Finding(
+                f"input {code(declared.name)} is required, so its default never applies",
+                declared.default.key_span,
+                help="remove `required: true` to let callers leave it out, or remove the default",
+                fix=Fix.unsafe("make the input optional", remove_entry(declared.node, "required")),
+            )
