@@ -3,11 +3,29 @@
 from typing import NamedTuple
 
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.releases import Release, Version, is_moving, release, version
+from wflint.analysis.releases import Release, Version, is_moving, may_have_moved, release, version, versions
+from wflint.expr.syntax import Comparison, Logical, Not
+from wflint.model.text import Text
 from wflint.model.workflow import Action, Step
+from wflint.source.nodes import Mapping
+from wflint.wording import nearest
 from wflint_schemas import table
 
-__all__ = ["Input", "Interface", "Version", "interface", "interface_of", "version"]
+__all__ = [
+    "Input",
+    "Interface",
+    "Version",
+    "input_variable",
+    "inputs_read",
+    "interface",
+    "interface_of",
+    "missing_inputs",
+    "tags_with_input",
+    "undeclared_inputs",
+    "version",
+]
+
+_CONTAINER_INPUTS = ("args", "entrypoint")
 
 
 class Input(NamedTuple):
@@ -77,3 +95,70 @@ def recorded_interface(known: Release) -> Interface:
 def _is_open(runtime: str | None, outputs: dict[str, str]) -> bool:
     """Only a composite action must declare its outputs. Another that declares some is taken at its word."""
     return runtime != "composite" and not outputs
+
+
+def undeclared_inputs(step: Step, known: Interface) -> list[tuple[Text, str | None]]:
+    """What a step passes that the action does not take, each with the input that it may have meant."""
+    taken = {*known.inputs, *(_CONTAINER_INPUTS if known.runtime == "docker" else ())}
+    unknown = [text for key, text in step.inputs.items() if key not in taken]
+    if not unknown or step.action_name in table("actions")["reads_undeclared_inputs"]:
+        return []
+    free = [each.name for key, each in known.inputs.items() if key not in step.inputs and not each.is_deprecated]
+    return [(text, nearest(text.name, free) or _spelt_out(text.name, free)) for text in unknown]
+
+
+def _spelt_out(name: str, candidates: list[str]) -> str | None:
+    """The one input that `name` abbreviates, as `repo` does `repository`."""
+    longer = [each for each in candidates if each.lower().startswith(name.lower()) and each[len(name) :].isalpha()]
+    return longer[0] if len(longer) == 1 and len(name) > 2 else None
+
+
+def tags_with_input(action: str, name: str) -> list[str]:
+    """The recorded releases that take an input, oldest first."""
+    return [each.tag for _, each in versions(action) if name.lower() in each.entry.get("inputs", "").lower().split()]
+
+
+def missing_inputs(step: Step, known: Interface) -> list[str]:
+    """The required inputs that a step neither passes nor visibly misspells, and that the action cannot do without."""
+    missing = [each for key, each in known.inputs.items() if each.is_required and key not in step.inputs]
+    if not missing or step.inputs.is_open or (step.uses and known.may_be_stale and _was_relaxed(step, known)):
+        return []
+    if isinstance(step.inputs.node, Mapping):  # a value that is no scalar is reported as such
+        written = {key.lower() for key in step.inputs.node.entries}
+        missing = [each for each in missing if each.name.lower() not in written]
+    meant = {guess for _, guess in undeclared_inputs(step, known)}
+    needed = inputs_read(known.action, plainly=True) if known.action and known.action.is_composite else None
+    return [each.name for each in missing if each.name not in meant and (needed is None or each.name.lower() in needed)]
+
+
+def _was_relaxed(step: Step, known: Interface) -> bool:
+    """A moving tag that is given a name new to the table may have gained another way to pass the same thing."""
+    assert step.uses is not None
+    return may_have_moved(step.uses) and any(guess is None for _, guess in undeclared_inputs(step, known))
+
+
+def inputs_read(action: Action, plainly: bool = False) -> set[str] | None:
+    """The inputs that a composite action's expressions read; None if they may read any.
+
+    `plainly` leaves out an input that the action tests somewhere, which shows that it expects it to be empty at times.
+    """
+    read, tested = set(), set()
+    for field in action.fields:
+        text = field.text
+        if any(embedded.tree is None for embedded in text.expressions):
+            return None
+        tests = [
+            child for node in text.nodes if isinstance(node, Logical | Comparison | Not) for child in node.children
+        ]
+        for found in text.reads("inputs"):
+            if len(found.path) < 2 or found.path[1] in ("*", "?"):
+                return None
+            read.add(found.path[1])
+            if text.is_condition or found.node in tests:
+                tested.add(found.path[1])
+    return read - tested if plainly else read
+
+
+def input_variable(name: str) -> str:
+    """The variable in which a JavaScript or Docker action gets an input, as a script would spell it."""
+    return "INPUT_" + name.upper().replace("-", "_").replace(" ", "_")

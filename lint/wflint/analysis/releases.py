@@ -1,9 +1,11 @@
 """The releases of popular actions, from the tables in `data/actions/`."""
 
+import os
 import re
 from functools import cache
 from typing import Any, NamedTuple
 
+import wflint_schemas
 from wflint.model.uses import Uses
 from wflint_schemas import table
 
@@ -31,10 +33,7 @@ def table_name(action: str) -> str:
 @cache
 def releases(action: str) -> dict[str, Release]:
     """An action's releases by tag and by commit. Empty for one that has no table."""
-    try:
-        entries = table(table_name(action))["interfaces"] if re.fullmatch(r"[\w./-]+", action) else []
-    except OSError:
-        return {}
+    entries = table(table_name(action))["interfaces"] if action in tabled_actions() else []
     found: dict[str, Release] = {}
     for entry in entries:
         for commit, names in entry["commits"].items():
@@ -43,16 +42,31 @@ def releases(action: str) -> dict[str, Release]:
     return found
 
 
-def release(uses: Uses) -> Release | None:
-    """What a tag or commit stood for when the table was made. A newer one, or a branch, is unknown."""
-    return releases(uses.name).get(uses.ref.lower() if uses.is_commit else uses.ref) if uses.name else None
-
-
 @cache
 def versions(action: str) -> list[tuple[Version, Release]]:
     """Every tag that is a version, oldest first."""
     tagged = ((parse_version(tag), found) for tag, found in releases(action).items())
     return sorted(((numbers, found) for numbers, found in tagged if numbers), key=lambda pair: pair[0])
+
+
+def _line_of(ref: str) -> Version | None:
+    """The releases that a moving ref follows: (4,) for `v4`, `v4.x` and `release/v4`."""
+    match = re.fullmatch(r"(?:releases?/)?([vV]?\d+(?:\.\d+)?)(?:\.x)?", ref)
+    return parse_version(match[1]) if match else None
+
+
+def _newest_in(action: str, line: Version) -> tuple[Version, Release] | None:
+    return next((pair for pair in reversed(versions(action)) if pair[0][: len(line)] == line), None)
+
+
+def release(uses: Uses) -> Release | None:
+    """What a ref stood for when the table was made. A newer version, or an ordinary branch, is unknown."""
+    if not uses.name:
+        return None
+    if line := _line_of(uses.ref):
+        newest = _newest_in(uses.name, line)
+        return newest[1] if newest else None
+    return releases(uses.name).get(uses.ref.lower() if uses.is_commit else uses.ref)
 
 
 def version(uses: Uses) -> Version | None:
@@ -63,12 +77,59 @@ def version(uses: Uses) -> Version | None:
     if uses.is_commit:
         found = release(uses)
         return parse_version(found.tag) if found else None
-    written = parse_version(uses.ref)
-    if written is None or len(written) == 3:
-        return written
-    return max((numbers for numbers, _ in versions(uses.name) if numbers[: len(written)] == written), default=written)
+    if line := _line_of(uses.ref):
+        newest = _newest_in(uses.name, line)
+        return newest[0] if newest else line
+    return parse_version(uses.ref)
 
 
 def is_moving(uses: Uses) -> bool:
     """Whether the ref is meant to move on: a branch, or a tag such as `v4`. Any other tag still can be moved."""
     return not uses.is_commit and re.match(r"[vV]?\d+\.\d+\.\d+", uses.ref) is None
+
+
+def is_branch(uses: Uses) -> bool:
+    """Going by its name: a ref that is no commit and does not start like a version."""
+    return not uses.is_commit and re.match(r"[vV]?\d", uses.ref) is None
+
+
+def may_have_moved(uses: Uses) -> bool:
+    """Whether the ref follows the newest releases in the table, so that later ones may differ from its record."""
+    line, known = _line_of(uses.ref), versions(uses.name)
+    if line is None or not known or uses.repository in table("actions")["archived"]:
+        return False
+    return known[-1][0][: len(line)] == line
+
+
+def first_on(action: str, runtime: str) -> str | None:
+    """The tag of the oldest release from which all run on `runtime`."""
+    found = None
+    for _, each in reversed(versions(action)):
+        if each.entry.get("using") != runtime:
+            break
+        found = each.tag
+    return found
+
+
+class ShutOff(NamedTuple):
+    """`current` is the newest major version in the table. `is_drop_in`: moving to it needs no other change."""
+
+    since: str
+    current: str
+    is_drop_in: bool
+
+
+def shut_off(uses: Uses) -> ShutOff | None:
+    """Whether GitHub has turned off the service behind this version."""
+    for entry in table("actions")["shut_off"]:
+        if uses.name in entry["actions"] and (numbers := version(uses)):
+            ranges = ((parse_version(first) or (), parse_version(end) or ()) for first, end in entry["ranges"])
+            if any(first <= numbers < end for first, end in ranges):
+                return ShutOff(entry["since"], f"v{versions(uses.name)[-1][0][0]}", entry.get("is_drop_in", False))
+    return None
+
+
+@cache
+def tabled_actions() -> frozenset[str]:
+    names = os.listdir(os.path.join(os.path.dirname(wflint_schemas.__file__), "data", "actions"))
+    return frozenset(name.removesuffix(".json").replace("+", "/") for name in names)

@@ -24,6 +24,21 @@ class Uses(NamedTuple):
         return posixpath.join(self.repository, self.path.lower()).rstrip("/") if self.repository else ""
 
     @property
+    def title(self) -> str:
+        """For messages: as written, without the ref."""
+        written = self.text.text.strip()
+        return written.partition("@")[0] if self.kind == "remote" else written
+
+    @property
+    def owner(self) -> str:
+        return self.repository.partition("/")[0]
+
+    @property
+    def ref_offset(self) -> int:
+        """Where `ref` starts in the text."""
+        return self.text.text.rfind("@") + 1
+
+    @property
     def is_local(self) -> bool:
         return self.kind in ("local", "self")
 

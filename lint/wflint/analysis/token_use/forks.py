@@ -1,0 +1,34 @@
+"""Whether a step keeps out of the way when a fork's pull request starts the run."""
+
+from collections.abc import Iterator
+
+from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.facts import Facts
+from wflint.analysis.trust import gates
+from wflint.expr.origins import OriginKind
+from wflint.expr.values import Value
+
+# What tells a fork's pull request from others, besides the gates that `trust` knows.
+_TELLING = ("head.repo", "head_ref", "head.ref", "head.label", "actor", "login", "author_association")
+
+
+def runs_for_forks(facts: Facts, run: StepRun) -> bool:
+    """False also where a condition on the way depends on something that might be a test for forks."""
+    if any(gate.kind in ("origin", "author", "check") for gate in gates(facts, run)):
+        return False
+    for value in _conditions(facts, run):
+        for origin in value.origins:
+            if origin.kind in (OriginKind.SECRET, OriginKind.VARIABLE) or any(w in origin.name for w in _TELLING):
+                return False
+    text = run.step.run.text.lower() if run.step.run else ""
+    return "fork" not in text and "head.repo" not in text
+
+
+def _conditions(facts: Facts, run: StepRun) -> Iterator[Value]:
+    for site in (run.site, *run.site.callers):
+        if site.step.condition:
+            yield StepRun(run.job_run, site).value(site.step.condition)
+    for link in (*run.job_run.workflow_run.chain, run.job_run):
+        for job in (link.job, *facts.graph(link.job.workflow).ancestors(link.job)):
+            if job.condition:
+                yield link.workflow_run.header(job).value(job.condition)

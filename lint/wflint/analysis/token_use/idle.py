@@ -1,0 +1,78 @@
+"""Whether a job shows any use of a write scope that it holds."""
+
+from enum import IntEnum
+from fnmatch import fnmatchcase
+from functools import cache
+
+from wflint.analysis.dryrun.runs import MAX_CALL_DEPTH
+from wflint.analysis.facts import Facts, analysis
+from wflint.analysis.permissions import level_in, written_for
+from wflint.analysis.token_use.claims import claims
+from wflint.model.text import Text
+from wflint.model.workflow import Job, Step
+from wflint_schemas import table
+
+# Any program in a job can use these without being handed the token: through git, or by asking the runner.
+AMBIENT_SCOPES = ("contents", "id-token")
+
+
+class Use(IntEnum):
+    NONE = 0
+    POSSIBLE = 1  # the token goes to code that wflint cannot read
+    SEEN = 2
+
+
+@analysis
+def use_of(facts: Facts, job: Job, scope: str, depth: int = 0) -> Use:
+    if job.uses is not None:
+        callee = facts.calls.callee(job)
+        if callee is None or depth >= MAX_CALL_DEPTH:
+            return Use.POSSIBLE
+        blocks = [callee.permissions, *(inner.permissions for inner in callee.all_jobs)]
+        if any(block and level_in(block, scope) == "write" for block in blocks):
+            return Use.SEEN
+        heirs = [inner for inner in callee.all_jobs if written_for(inner) is None]
+        found = max((use_of(facts, inner, scope, depth + 1) for inner in heirs), default=Use.NONE)
+        return max(found, Use.POSSIBLE) if heirs and _hands_out_token(facts, job) else found
+    sites = facts.dry_run.timeline(job).sites
+    if any(scope in scopes for site in sites for claim in claims(facts, site.step) for scopes in claim.needs):
+        return Use.SEEN
+    is_opaque = any(site.inner is None and _is_opaque(site.step, scope) for site in sites)
+    return Use.POSSIBLE if is_opaque or (scope != "id-token" and _hands_out_token(facts, job)) else Use.NONE
+
+
+def _is_opaque(step: Step, scope: str) -> bool:
+    """Any action can take the token as an input's default, so only those that wflint knows are ruled out."""
+    if step.uses is None:
+        return scope == "contents" and step.run is not None and "push" in step.run.text
+    name = step.action_name
+    entry = table("token_needs")["actions"].get(name)
+    if entry is not None:
+        return scope != "id-token" and entry["needs"] != "id-token"
+    return not is_read_only(name) and not (
+        scope == "id-token" and name.startswith(("docker/", "actions/github-script"))
+    )
+
+
+@cache
+def is_read_only(action: str) -> bool:
+    return any(fnmatchcase(action, pattern) for pattern in table("token_needs")["read_only_actions"])
+
+
+@analysis
+def _hands_out_token(facts: Facts, job: Job) -> bool:
+    fields = [*job.fields, *job.workflow.fields_by_job.get(None, [])]
+    for site in facts.dry_run.timeline(job).sites:
+        if site.inner is not None and site.inner.action is not None:
+            fields += site.inner.action.fields
+    return any(_reads_token(f.text) for f in fields if not (f.step and is_read_only(f.step.action_name)))
+
+
+def _reads_token(text: Text) -> bool:
+    ways = (("github", "token"), ("secrets", "github_token"), ("secrets",), ("github",), ("secrets", "?"))
+    return any(found.path in ways for found in text.references)
+
+
+def runs_outside_code(job: Job) -> bool:
+    """Whether a job does more than run a few lines of its own: it uses an action or installs something."""
+    return job.uses is not None or any(step.uses or (step.run and "install" in step.run.text) for step in job.steps)

@@ -1,0 +1,31 @@
+"""A step's `uses` is in no form that GitHub knows.
+
+The forms are `owner/repo[/path]@ref`, `$/path` for this repository, `./path` for the workspace and `docker://image`.
+None takes an expression. Anything else makes the file invalid, and a malformed image fails the job as it starts.
+
+```yaml bad
+- uses: actions/checkout  # error: actions/checkout
+```
+```yaml good
+- uses: actions/checkout@v7
+- uses: docker://alpine:3.22
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.uses_syntax import uses_fault
+from wflint.api import Facts, Finding, Fix, Severity, Step, code, rule
+from wflint.source.edits import replace_text
+
+
+@rule("action/invalid-uses", Severity.ERROR)
+def check(step: Step, facts: Facts) -> Iterator[Finding]:
+    if step.uses and (fault := uses_fault(step.uses)):
+        text, new = step.uses.text, fault.correction
+        yield Finding(
+            f"{code(text.text)} {fault.reason}, so GitHub cannot load the action",
+            text.span,
+            help=f"write {code(new)}" if new else fault.help,
+            fix=Fix.unsafe(f"write {code(new)}", replace_text(text.scalar, new)) if new else None,
+        )

@@ -1,0 +1,43 @@
+"""A step uses an action of this repository that does not exist.
+
+The folder has no `action.yml`, `action.yaml` or `Dockerfile`, so the step fails. A `./` path is left alone where a
+submodule, another checkout or an earlier step may supply it.
+
+```yaml bad
+- uses: $/.github/actions/set-up  # error: $/.github/actions/set-up => `$/.github/actions/setup`
+# file: .github/actions/setup/action.yml
+runs: {using: composite, steps: [{run: make deps, shell: bash}]}
+```
+```yaml good
+- uses: $/.github/actions/setup
+# file: .github/actions/setup/action.yml
+runs: {using: composite, steps: [{run: make deps, shell: bash}]}
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.local_actions import absence, is_defined, meant_folder
+from wflint.analysis.uses_syntax import names_workflow
+from wflint.analysis.workspace import Presence
+from wflint.api import Facts, Finding, Fix, Severity, Step, code, rule
+from wflint.source.edits import replace_text
+
+
+@rule("action/not-found", Severity.ERROR, only=lambda step: step.uses and step.uses.is_local)
+def check(step: Step, facts: Facts) -> Iterator[Finding]:
+    uses, folder = step.uses, facts.calls.action_folder(step)
+    if uses is None or folder is None or facts.repository.is_loose or names_workflow(uses) or is_defined(facts, folder):
+        return
+    if uses.kind == "local":
+        lookups = (found for _, found in facts.ask_step(step, lambda run: absence(facts, run)))
+        if not any(found and found.presence is Presence.NOT_TRACKED for found in lookups):
+            return
+    meant = meant_folder(facts, folder)
+    new = None if meant is None else uses.title[:2] + uses.path.removesuffix(folder) + meant
+    yield Finding(
+        f"the repository has no action in {code(folder or '.')}, so the step fails",
+        uses.text.span,
+        help=f"did you mean {code(new)}?" if new else "name the folder that holds `action.yml`, from the root",
+        fix=Fix.unsafe(f"use {code(new)}", replace_text(uses.text.scalar, new)) if new else None,
+    )

@@ -1,0 +1,46 @@
+"""An output of a composite action has no `value`.
+
+It is always empty: unlike a JavaScript action, a composite one does not pass on what its steps write to
+`GITHUB_OUTPUT`.
+
+```yaml bad
+name: Version
+outputs:
+  version: {description: The version}  # warning: version
+runs:
+  using: composite
+  steps:
+    - {id: read, run: 'echo "version=$(cat VERSION)" >> "$GITHUB_OUTPUT"', shell: bash}
+```
+```yaml good
+name: Version
+outputs:
+  version: {description: The version, value: "${{ steps.read.outputs.version }}"}
+runs:
+  using: composite
+  steps:
+    - {id: read, run: 'echo "version=$(cat VERSION)" >> "$GITHUB_OUTPUT"', shell: bash}
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.api import Action, Facts, Finding, Fix, Severity, code, rule
+from wflint.shell.exports import OUTPUT
+from wflint.source.edits import add_entries
+
+
+@rule("action/output-without-value", Severity.WARNING, only=lambda action: action.is_composite)
+def check(action: Action, facts: Facts) -> Iterator[Finding]:
+    for output in action.outputs.values():
+        if output.node.entry("value"):
+            continue
+        writers = [s for s in action.steps if any(e.target == OUTPUT and e.name == output.name for e in s.exports)]
+        source = writers[0].id if len(writers) == 1 else None
+        value = f"${{{{ steps.{source.text if source else 'ID'}.outputs.{output.name} }}}}"
+        yield Finding(
+            f"output {code(output.name)} of this composite action has no `value`, so it is always empty",
+            output.span,
+            help=f"add {code('value: ' + value)}",
+            fix=Fix.unsafe("pass the step's output on", add_entries(output.node, {"value": value})) if source else None,
+        )

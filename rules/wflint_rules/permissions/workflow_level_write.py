@@ -1,0 +1,37 @@
+"""A write scope is granted at the top of a workflow.
+
+Every job without a block of its own gets it, including jobs that are added later.
+
+```yaml bad
+permissions:
+  contents: write  # warning: contents: write
+jobs:
+  release: {runs-on: ubuntu-latest, steps: [{run: make release}]}
+```
+```yaml good
+permissions: {}
+jobs:
+  release: {runs-on: ubuntu-latest, permissions: {contents: write}, steps: [{run: make release}]}
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.permissions import entry_span, write_entries
+from wflint.api import Facts, Finding, Severity, Workflow, code, rule
+
+
+@rule(
+    "permissions/workflow-level-write",
+    Severity.WARNING,
+    strict=True,
+    security=True,
+    yields_to=("permissions/too-broad",),
+)
+def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
+    for entry in write_entries(workflow.permissions):
+        yield Finding(
+            f"{code(entry.name + ': write')} is granted to the whole workflow",
+            entry_span(entry),
+            help="move it to the `permissions` of the jobs that need it",
+        )

@@ -1,0 +1,40 @@
+"""A file uses actions, workflows or images by names that their owners can move.
+
+Whoever gains control of a tag or a branch runs their code in your jobs, and an ordinary release can break them. This is
+one note a file; the `strict` profile reports each use in its place. Commits and digests are pins. So are the tags of a
+workflow that `actions.lock` lists. `trusted-actions` in the config exempts actions, and images as `docker://NAME`.
+
+```yaml bad
+- uses: actions/checkout@v7  # note: actions/checkout@v7 => 2 references
+- uses: docker://alpine:3.22
+```
+```yaml good
+- uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.supply.pins import unpinned, unpinned_images
+from wflint.api import Definition, Facts, Finding, Severity, listing, plural, rule
+
+
+@rule(
+    "pinning/mutable-references",
+    Severity.NOTE,
+    security=True,
+    yields_to=("pinning/unpinned-action", "pinning/unpinned-image", "pinning/privileged-action"),
+)
+def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
+    found = [(uses.text.span, uses.text.text.strip()) for uses in unpinned(facts, definition)]
+    found += [(image.text.span, image.names[0]) for image in unpinned_images(facts, definition)]
+    firsts = {name: span for span, name in sorted(found, key=lambda pair: -pair[0].start)}
+    names = sorted(firsts, key=lambda name: firsts[name].start)
+    if names:
+        yield Finding(
+            f"{plural(len(names), 'reference')} in this file can be moved to other code: {listing(names, limit=2)}",
+            firsts[names[0]],
+            help="pin actions to a commit or lock them with `gh actions-lock`, pin images to a digest, "
+            "or list them under `trusted-actions` in `.github/wflint.yml`",
+            related=[firsts[name].label("also not pinned") for name in names[1:]],
+        )

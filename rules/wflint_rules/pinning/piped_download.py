@@ -1,0 +1,32 @@
+"""A script runs what it downloads, unseen.
+
+Whoever controls that address, now or later, runs code in the job. This is one note a file, and a warning where the job
+holds a secret or a powerful token. The `strict` profile warns of each. An address that names a commit is left alone.
+
+```yaml bad
+- run: curl -fsSL https://example.com/install.sh | sh  # note: curl -fsSL https://example.com/install.sh
+```
+```yaml good
+- run: |
+    curl -fsSLO https://example.com/1.4.0/install.sh
+    sha256sum --check ci/install.sha256
+    sh install.sh
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.supply.downloads import grouped
+from wflint.api import Definition, Facts, Finding, Severity, code, rule
+
+
+@rule("pinning/piped-download", Severity.NOTE, security=True, yields_to=("pinning/unchecked-download",))
+def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
+    for first, others, stake in grouped(facts, definition, "piped"):
+        yield Finding(
+            f"{code(first.how)} runs whatever this address serves" + (f", in a job with {stake.name}" if stake else ""),
+            first.span,
+            help="download a fixed version and check its hash before running it, or use a pinned action",
+            related=[*([stake.label] if stake else []), *(each.span.label("also here") for each in others)],
+            severity=Severity.WARNING if stake or facts.settings.is_strict else None,
+        )

@@ -1,0 +1,40 @@
+"""Third-party code that can be swapped is given a secret or a powerful token.
+
+Tags of popular actions have been moved to code that steals exactly these. A powerful token is one that the workflow
+lets write code, packages, pages, deployments, attestations or runs, or ask for an OIDC token. Actions of GitHub and of
+the repository's own owner, locked workflows and `trusted-actions` are left alone. Each action is reported once a file.
+
+```yaml bad
+- uses: octo/notify@main  # warning: octo/notify@main => `SLACK_TOKEN`
+  with:
+    token: ${{ secrets.SLACK_TOKEN }}
+```
+```yaml good
+- uses: octo/notify@0123456789abcdef0123456789abcdef01234567 # v2.1.0
+  with:
+    token: ${{ secrets.SLACK_TOKEN }}
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.releases import is_branch
+from wflint.analysis.supply.pins import by_repository, is_third_party, pin, unpinned
+from wflint.analysis.supply.stakes import stakes_of
+from wflint.api import Definition, Facts, Finding, Severity, code, rule
+
+
+@rule("pinning/privileged-action", Severity.WARNING, security=True)
+def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
+    foreign = {uses.text: uses for uses in unpinned(facts, definition) if is_third_party(facts, uses)}
+    stakes = {uses.text: stake for uses, stake in stakes_of(facts, definition, foreign)} if foreign else {}
+    for first, *others in by_repository(foreign[text] for text in stakes).values():
+        stake = stakes[first.text]
+        yield Finding(
+            f"{code(first.title)} gets {stake.name}, and whoever can move its "
+            f"{'branch' if is_branch(first) else 'tag'} {code(first.ref)} gets that too",
+            first.text.span,
+            help="pin it to a full commit id, or list it under `trusted-actions` in `.github/wflint.yml`",
+            related=[stake.label, *(uses.text.span.label(f"also gets {stakes[uses.text].name}") for uses in others)],
+            fix=pin(first),
+        )

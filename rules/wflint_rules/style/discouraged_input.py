@@ -1,0 +1,27 @@
+"""A step passes an input that is known to cause trouble.
+
+`pip-install` of `actions/setup-python` puts packages into the shared interpreter, where no lock file records them and
+they can clash with the project's own.
+
+```yaml bad
+- uses: actions/setup-python@v6
+  with:
+    pip-install: pytest  # note: pip-install
+```
+```yaml good
+- uses: actions/setup-python@v6
+- run: python -m venv .venv && .venv/bin/pip install -r requirements.txt
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.api import Facts, Finding, Severity, Step, code, rule
+from wflint_schemas import table
+
+
+@rule("style/discouraged-input", Severity.NOTE, strict=True, yields_to=("action/unknown-input",))
+def check(step: Step, facts: Facts) -> Iterator[Finding]:
+    for name, reason in table("actions")["discouraged_inputs"].get(step.action_name, {}).items():
+        if name in step.inputs:
+            yield Finding(f"{code(name)} {reason}", step.inputs[name].key_span, help="do this in a `run` step")

@@ -1,0 +1,25 @@
+"""A third-party action does what a program on the runner already does.
+
+One line of script does the same without running someone else's code with the job's token.
+
+```yaml bad
+- uses: softprops/action-gh-release@v3  # note: softprops/action-gh-release@v3 => gh release create
+```
+```yaml good
+- run: gh release create "$GITHUB_REF_NAME"
+  env:
+    GH_TOKEN: ${{ github.token }}
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.api import Facts, Finding, Severity, Step, code, rule
+from wflint_schemas import table
+
+
+@rule("style/replaceable-action", Severity.NOTE, strict=True)
+def check(step: Step, facts: Facts) -> Iterator[Finding]:
+    if step.uses and (command := table("actions")["replaceable"].get(step.action_name)):
+        help = f"run {code(command)} in a script"
+        yield Finding(f"{code(step.uses.title)} is a dependency for something that the runner can do", step.span, help)
