@@ -223,8 +223,9 @@ def test_effective_timeout(tmp_path, job, minutes):
         ("ubuntu-24", ("ubuntu-24.04", False)),
         ("ubuntu-latest-arm", ("ubuntu-26.04-arm", False)),
         ("macos-10.13", ("macos-26", False)),
-        *((label, None) for label in ("ubuntu-latest-8-cores", "ubuntu-latest-m", "ubuntu-gpu", "linux", "macos-m1")),
+        *((label, None) for label in ("ubuntu-latest-8-cores", "ubuntu-latest-xl", "ubuntu-gpu", "linux", "macos-m1")),
     ],
 )
 def test_near_misses(label, expected):
-    assert near_miss(label) == expected
+    miss = near_miss(label)
+    assert (miss and miss[:2]) == expected

@@ -37,6 +37,7 @@ class NearMiss(NamedTuple):
 
     guess: str | None
     is_sure: bool
+    is_newer: bool = False  # than every image of its system
 
 
 _SHAPE = r"(ubuntu|windows|macos)-(?:(\d{1,4}(?:\.\d{1,2}){0,2})|latest)(-(?:arm|intel|x?large|xl))?"
@@ -52,13 +53,14 @@ def near_miss(label: str) -> NearMiss | None:
     for image in images().values():
         if squeezed == _squeezed(image.label):
             return NearMiss(image.successor if image.is_retired else image.label, True)
-    if shape := re.fullmatch(_SHAPE, label):
-        return NearMiss(_same_kind(shape[1], shape[2], shape[3] or ""), False)
+    # Only macOS images come in sizes: `ubuntu-latest-large` is a usual name for a larger runner.
+    if (shape := re.fullmatch(_SHAPE, label)) and (shape[1] == "macos" or shape[3] in (None, "-arm")):
+        return NearMiss(_same_kind(shape[1], shape[2], shape[3] or ""), False, _is_newer(shape[1], shape[2]))
     system, _, rest = label.partition("-")
     if system in _OTHER_NAMES and rest == "latest":
         return NearMiss(f"{_OTHER_NAMES[system]}-latest", True)
     for image in images().values():
-        if _is_slip(label, image.label):
+        if is_slip(label, image.label):
             return NearMiss(image.successor if image.is_retired else image.label, True)
     if re.fullmatch("(ubuntu|windows|macos)-(oldest|newest|last|stable|current|lts)", label):
         return NearMiss(f"{system}-latest", False)
@@ -69,7 +71,7 @@ def _squeezed(label: str) -> str:
     return re.sub(r"[-._\s]", "", label)
 
 
-def _is_slip(label: str, known: str) -> bool:
+def is_slip(label: str, known: str) -> bool:
     """One word differs by a letter, or by two swapped ones. A different number or size is no slip."""
     words, wanted = label.split("-"), known.split("-")
     different = [pair for pair in zip(words, wanted, strict=False) if pair[0] != pair[1]]
@@ -90,3 +92,8 @@ def _same_kind(system: str, version: str | None, suffix: str) -> str | None:
     ]
     major = f"{system}-{(version or '').partition('.')[0]}."
     return next((label for label in current if label.startswith(major)), max(current, default=None))
+
+
+def _is_newer(system: str, version: str | None) -> bool:
+    majors = [int(match[1]) for label in images() if (match := re.match(rf"{system}-(\d+)", label))]
+    return version is not None and 0 < int(version.partition(".")[0]) - max(majors) <= 4

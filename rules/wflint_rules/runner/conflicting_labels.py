@@ -1,0 +1,51 @@
+"""A job asks for labels that no one runner has together.
+
+A list under `runs-on` means one runner with all of the labels, not one job on each. Two hosted images, two systems
+or two architectures never match, so the job never starts. Beside `self-hosted` it is a warning, as its owner can give
+a runner any label.
+
+```yaml bad
+runs-on: [ubuntu-latest, windows-latest]  # error: windows-latest
+```
+```yaml good
+strategy:
+  matrix:
+    os: [ubuntu-latest, windows-latest]
+runs-on: ${{ matrix.os }}
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.images import images
+from wflint.analysis.runner_labels import Asked, asked_labels, default_labels, has_runner
+from wflint.api import Facts, Finding, JobRun, Severity, code, rule
+
+
+def _claims(asked: Asked, is_own: bool) -> dict[str, str]:
+    """On a machine of one's own, an image's name is only a description of its system."""
+    if image := images().get(asked.name):
+        return {"os": image.os} if is_own else {"os": image.os, "arch": image.arch, "image": image.label}
+    # `arm` and `x86` are often put on 64-bit machines as well.
+    return {} if asked.name in ("arm", "x86") else default_labels().get(asked.name, {})
+
+
+@rule("runner/conflicting-labels", Severity.ERROR, only=has_runner)
+def check(run: JobRun, facts: Facts) -> Iterator[Finding]:
+    claimed: dict[tuple[int, str], tuple[str, Asked]] = {}
+    for asked in asked_labels(run):
+        if asked.is_group or asked.is_alone:
+            continue
+        is_own = asked.runner.is_self_hosted or asked.runner.group is not None
+        for kind, claim in _claims(asked, is_own).items():
+            earlier_claim, earlier = claimed.setdefault((id(asked.runner), kind), (claim, asked))
+            # Two labels that both vary may vary together.
+            if claim != earlier_claim and (asked.is_certain or not (asked.value.origins and earlier.value.origins)):
+                yield Finding(
+                    f"no runner is both {code(earlier.text)} and {code(asked.text)}, so the job never starts",
+                    asked.span,
+                    help="a list asks for one runner with every label; use a matrix to run on each",
+                    related=[earlier.span.label("also required")],
+                    severity=Severity.WARNING if is_own or not asked.is_certain else None,
+                )
+                break
