@@ -5,6 +5,7 @@ import os
 import pytest
 
 from harness import ROOT, apply_fixes, examples_in, lay, lint_path, reported_text, split_files
+from remotes import example_hub
 from wflint.engine.manual import MARKER, docstring, page
 from wflint.engine.registry import all_rules
 
@@ -19,10 +20,24 @@ def all_examples():
             yield pytest.param(id, example, id=f"{id} {number} {example.kind} {example.title}".strip())
 
 
+@pytest.fixture(scope="module")
+def hub(tmp_path_factory):
+    return example_hub(tmp_path_factory.mktemp("hub"))
+
+
 @pytest.mark.parametrize(("id", "example"), list(all_examples()))
-def test_example(id, example, tmp_path):
+def test_example(id, example, tmp_path, request, monkeypatch):
+    flags = {"select": ["default", id], "profile": "strict" if RULES[id].is_strict else "default"}
+    if RULES[id].needs:
+        flags[RULES[id].needs] = True
+    if RULES[id].needs == "online":
+        server, commit = request.getfixturevalue("hub")
+        example = example._replace(text=example.text.replace("COMMIT-OF-v1.0.0", commit))
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+
     def lint():
-        return lint_path(tmp_path, select=["default", id], **({"profile": "strict"} if RULES[id].is_strict else {}))
+        return lint_path(tmp_path, **flags)
 
     lay(tmp_path, example.text)
     everything = lint()

@@ -92,6 +92,7 @@ class Rule(NamedTuple):
     is_security: bool
     yields_to: tuple[str, ...]
     aliases: tuple[str, ...]
+    needs: str | None
 
 
 def rule(
@@ -103,6 +104,7 @@ def rule(
     security: bool = False,
     yields_to: tuple[str, ...] = (),
     aliases: tuple[str, ...] = (),
+    needs: str | None = None,
 ) -> Callable[[Callable[[Any, Facts], Iterable[Finding]]], Rule]:
     """Make a module's `check(subject, facts)` a rule. The annotation of `subject` decides what it is called with.
 
@@ -119,11 +121,12 @@ def rule(
     `only` is a cheap test of the subject (for a run: of its job or step) that spares the rule the rest.
     `strict` leaves the rule out of the default profile. `security` makes its SARIF results security alerts.
     `yields_to` names rules whose finding on the same text has the same cause. `aliases` are its former ids.
+    `needs` is the setting, such as `online`, without which its silence says nothing about a suppression.
     """
 
     def define(check: Callable[[Any, Facts], Iterable[Finding]]) -> Rule:
         subject = next(iter(check.__annotations__.values()))
-        return Rule(id, severity, check, subject, only, strict, security, yields_to, aliases)
+        return Rule(id, severity, check, subject, only, strict, security, yields_to, aliases, needs)
 
     return define
 

@@ -26,7 +26,7 @@ class Facts:
     def __init__(self, repository: Repository, settings: Settings) -> None:
         self.repository = repository
         self.settings = settings
-        self.calls = Calls(repository)
+        self.calls = Calls(repository, settings)
         self.dry_run = DryRun(self.calls, settings)
         self.linted: list[Workflow | Action] = []
         self.answers: dict[Hashable, Any] = {}

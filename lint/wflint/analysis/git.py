@@ -1,27 +1,63 @@
-"""Ask the `git` program about a local repository."""
+"""Run the `git` program, without prompts and within a time limit."""
 
 import os
+import signal
+from contextlib import suppress
 from pathlib import Path
 
 # Set by git for its hooks; they would point every question at the repository being committed to.
 _LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
-_SECONDS = 60
+_QUIET = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ASKPASS": "",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "GCM_INTERACTIVE": "never",
+    "GIT_LITERAL_PATHSPECS": "1",
+}
+# Even reading a partial clone can make git fetch, unless no protocol is allowed.
+_OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
 
 
-def git_environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _LOCATION_VARIABLES}
+class GitFailure(Exception):
+    """The text says why in our own words. What git printed is left out, as it may hold credentials."""
 
 
-def git(folder: Path, *arguments: str) -> bytes | None:
-    """What git prints, or None where it is missing or fails."""
+def run_git(folder: Path, *arguments: str, seconds: float = 60, online: bool = False) -> bytes:
+    """What git prints. Raises GitFailure."""
     import subprocess
 
+    environment = {name: value for name, value in os.environ.items() if name not in _LOCATION_VARIABLES}
+    environment |= _QUIET if online else _QUIET | _OFFLINE
     # A repository's own config can name a file-system monitor, which git would run.
     command = ["git", "-c", "core.fsmonitor=false", "-C", str(folder), *arguments]
     try:
-        done = subprocess.run(
-            command, capture_output=True, stdin=subprocess.DEVNULL, env=git_environment(), timeout=_SECONDS
+        process = subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=environment,
+            start_new_session=online,  # leaves ssh no terminal to ask on, and lets us end git's helpers with it
         )
-    except (OSError, subprocess.TimeoutExpired):
+    except (OSError, ValueError):
+        raise GitFailure("the `git` program could not be run") from None
+    with process:
+        try:
+            output = process.communicate(timeout=seconds)[0]
+        except subprocess.TimeoutExpired:
+            raise GitFailure(f"no answer within {seconds:g} seconds") from None
+        finally:
+            if process.poll() is None:
+                with suppress(OSError):
+                    os.killpg(process.pid, signal.SIGKILL) if online and hasattr(os, "killpg") else process.kill()
+    if process.returncode:
+        raise GitFailure("it does not exist, access was refused, or the network is down")
+    return output
+
+
+def git(folder: Path, *arguments: str) -> bytes | None:
+    """Ask about a local repository. None where git is missing or fails."""
+    try:
+        return run_git(folder, *arguments)
+    except GitFailure:
         return None
-    return done.stdout if done.returncode == 0 else None

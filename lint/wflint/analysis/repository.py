@@ -26,8 +26,9 @@ class Repository:
     def __init__(self, root: Path, unsaved: Mapping[Path, SourceFile] | None = None, is_loose: bool = False) -> None:
         self.root = root
         self.is_loose = is_loose
-        self._unsaved = dict(unsaved or {})
-        self._sources = dict(self._unsaved)
+        self.unsaved = dict(unsaved or {})
+        self._sources = dict(self.unsaved)
+        self._stamps = {root / WORKFLOWS: _stamp(root / WORKFLOWS)}
         self._definitions: dict[Path, Workflow | Action] = {}
 
     def relative(self, path: Path) -> str:
@@ -35,8 +36,22 @@ class Repository:
 
     def source(self, path: Path) -> SourceFile:
         if path not in self._sources:
+            self._stamps[path] = _stamp(path)
             self._sources[path] = SourceFile.read(path)
         return self._sources[path]
+
+    def replace(self, path: Path, file: SourceFile | None) -> None:
+        """Use this text for a file from now on or, given None, what is on disk."""
+        for known in (self.unsaved, self._sources, self._definitions):
+            known.pop(path, None)
+        if file is not None:
+            self.unsaved[path] = self._sources[path] = file
+        for listing in ("workflows", "workflow_paths"):
+            self.__dict__.pop(listing, None)
+
+    def is_outdated(self) -> bool:
+        """Whether a file that was read from disk, or the folder of workflows, has changed since."""
+        return any(_stamp(path) != stamp for path, stamp in self._stamps.items())
 
     def definition(self, path: Path) -> Workflow | Action:
         if path not in self._definitions:
@@ -60,7 +75,7 @@ class Repository:
         path = Path(os.path.normpath(self.root / relative))
         if self.is_loose or "\0" in relative:
             return None
-        if path in self._unsaved:
+        if path in self.unsaved:
             return path
         return path if os.path.isfile(path) and Path(os.path.realpath(path)).is_relative_to(self._real_root) else None
 
@@ -90,7 +105,7 @@ class Repository:
             names = set(os.listdir(folder))
         except OSError:
             names = set()
-        names |= {path.name for path in self._unsaved if path.parent == folder}
+        names |= {path.name for path in self.unsaved if path.parent == folder}
         return [
             path
             for name in sorted(names)
@@ -129,7 +144,21 @@ class Repository:
     @cached_property
     def name(self) -> str | None:
         """`owner/name` in lower case, from the remote `origin`."""
-        has_git = not self.is_loose and os.path.lexists(self.root / ".git")
-        url = git(self.root, "config", "--get", "remote.origin.url") if has_git else None
-        match = re.search(r"[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", os.fsdecode(url or b"").strip())
+        match = re.search(r"[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", "" if self.is_loose else self._origin().strip())
         return match[1].lower() if match else None
+
+    def _origin(self) -> str:
+        """Reading the usual config ourselves saves starting git."""
+        if os.path.isfile(self.root / ".git"):
+            return os.fsdecode(git(self.root, "config", "--get", "remote.origin.url") or b"")
+        config = SourceFile.read(self.root / ".git/config").text
+        match = re.search(r'(?m)^\[remote "origin"\][^\[]*?^\s*url\s*=\s*"?([^"\r\n]*)', config)
+        return match[1] if match else ""
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size

@@ -18,6 +18,10 @@ class Settings:
         self.trusted_actions: list[str] = [pattern.lower() for pattern in config.get("trusted-actions", [])]
         self.shellcheck: bool = config.get("shellcheck", False)
         self.pyflakes: bool = config.get("pyflakes", False)
+        self.repositories: dict[str, str] = config.get("repositories", {})  # `owner/name` to a clone's folder
+        self.uses_working_trees: bool = config.get("working-trees", False)
+        self.is_online: bool = config.get("online", False)
+        self.online_seconds: float = config.get("online-timeout", 30)
         self.uses_cache: bool = config.get("cache", True)
         # Globs from another linter's config. They vouch for a label, but are not known to be complete.
         self.known_labels: list[str] = [pattern.lower() for pattern in config.get("known-labels", [])]

@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
+from wflint.source.edits import Edit
 from wflint.source.file import SourceFile, Span
-from wflint.source.nodes import Document, Mapping, Sequence, walk
+from wflint.source.nodes import Document, Mapping, Scalar, Sequence, walk
 
 _COMMENT = re.compile(r"(?<!\S)#[ \t]*wflint:[ \t]*(?:(ignore(?:-file)?)[ \t]*\[([^\]\r\n]*)\])?[^\r\n]*")
 
@@ -19,12 +20,25 @@ class Selector(NamedTuple):
 class Suppression:
     """A comment that could not be read has no selectors. The engine fills in `unknown` and `stale`."""
 
-    def __init__(self, span: Span, selectors: list[Selector], covers: Span) -> None:
+    def __init__(self, span: Span, selectors: list[Selector], covers: Span, is_in_value: bool) -> None:
         self.span = span
         self.selectors = selectors
         self.covers = covers
+        self.is_in_value = is_in_value  # in a script, say, and no comment to YAML
         self.unknown: dict[Selector, str | None] = {}  # with the id that was probably meant
         self.stale: list[Selector] = []
+
+    def without_stale(self) -> Edit:
+        """Drop the stale selectors, or the whole comment if none is left."""
+        file, first, last = self.span.file, self.selectors[0].span, self.selectors[-1].span
+        if kept := [selector.name for selector in self.selectors if selector not in self.stale]:
+            return Edit(first.to(last), ", ".join(kept))
+        line = file.line_span(self.span.line)
+        before = file.text[line.start : self.span.start]
+        if before.strip():
+            return Edit(Span(file, line.start + len(before.rstrip()), line.end), "")
+        is_last = self.span.line == len(file.line_starts)
+        return Edit(Span(file, line.start, line.end if is_last else file.line_starts[self.span.line]), "")
 
 
 def find_suppressions(document: Document) -> list[Suppression]:
@@ -38,7 +52,7 @@ def find_suppressions(document: Document) -> list[Suppression]:
         names = re.compile(r"[^\s,]+").finditer(file.text, *match.span(2)) if match[1] else ()
         selectors = [Selector(name[0], Span(file, *name.span())) for name in names]
         covers = Span(file, 0, len(file.text)) if match[1] == "ignore-file" else coverage.of(span)
-        found.append(Suppression(span, selectors, covers))
+        found.append(Suppression(span, selectors, covers, coverage.is_in_value(span)))
     return found
 
 
@@ -48,10 +62,16 @@ class Coverage:
     def __init__(self, document: Document) -> None:
         self.file = document.file
         self._ends: dict[int, int] = {}
+        self._values: list[Span] = []
         for _, _, node in walk(document.root) if document.root else ():
+            if isinstance(node, Scalar) and node.style and "#" in node.text:
+                self._values.append(node.span)
             parts = [entry.span for entry in node.entries.values()] if isinstance(node, Mapping) else []
             for span in [item.span for item in node.items] if isinstance(node, Sequence) else parts:
                 self._ends[span.line] = max(span.end, self._ends.get(span.line, 0))
+
+    def is_in_value(self, comment: Span) -> bool:
+        return any(value.start < comment.start < value.end for value in self._values)
 
     def of(self, comment: Span) -> Span:
         file, line = self.file, comment.line

@@ -21,6 +21,7 @@ from wflint.api import (
     Workflow,
 )
 from wflint.engine.diagnostic import display_path
+from wflint.engine.foreign import brought_home
 from wflint.errors import UsageError
 from wflint.source.nodes import Mapping
 
@@ -45,9 +46,12 @@ class Checker:
         self.run(Definition, [definition], definition)
         if not isinstance(definition.document.root, Mapping):
             return
-        jobs, steps = definition.all_jobs if isinstance(definition, Workflow) else [], definition.steps
         self.run(type(definition), [definition], definition)
         self.run(Field, definition.fields, definition)
+        self.check_jobs(definition)
+
+    def check_jobs(self, definition: Workflow | Action) -> None:
+        jobs, steps = definition.all_jobs if isinstance(definition, Workflow) else [], definition.steps
         for subject, found in ((Job, jobs), (JobRun, jobs), (Step, steps), (StepRun, steps)):
             self.run(subject, found, definition)
 
@@ -78,7 +82,10 @@ class Checker:
             else:
                 yield from check(subject, facts)
 
-    def _add(self, rule: Rule, finding: Finding) -> None:
+    def _add(self, rule: Rule, reported: Finding) -> None:
+        finding = brought_home(rule, reported, self.facts.calls) if self.facts.calls.foreign else reported
+        if finding is None:
+            return
         span = finding.span.span if isinstance(finding.span, Label) else finding.span
         severity, key = finding.severity or rule.severity, (rule.id, span, finding.key)
         if key not in self._found or severity.rank > self._found[key].severity.rank:

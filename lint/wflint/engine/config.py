@@ -1,5 +1,6 @@
 """Read `.github/wflint.yml`, and lay the flags over it."""
 
+import os
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -10,6 +11,7 @@ from wflint.analysis.settings import Settings
 from wflint.api import Severity
 from wflint.engine import registry
 from wflint.engine.diagnostic import display_path
+from wflint.engine.migration import PeerConfig
 from wflint.errors import UsageError
 from wflint.model.validation import to_data, validate
 from wflint.source.file import Problem, SourceFile
@@ -22,8 +24,11 @@ CONFIG_FILES = (".github/wflint.yml", ".github/wflint.yaml")
 class Config:
     """`values` has passed the schema. It holds the file's keys with the flags laid over them."""
 
-    def __init__(self, values: Mapping[str, Any]) -> None:
+    def __init__(self, values: Mapping[str, Any], peers: PeerConfig, notices: list[str]) -> None:
         self.values = values
+        self.peers = peers
+        self.notices = notices
+        self.baseline = Path(values["baseline"]) if values.get("baseline") else None
         self.settings = Settings(values)
         self.fail_on: str = values.get("fail-on", "warning")
         self.enabled = self._enabled()
@@ -35,6 +40,13 @@ class Config:
     def _enabled(self) -> frozenset[str]:
         select = self.values.get("select") or [self.values.get("profile", "default")]
         return registry.expand(select) - registry.expand(self.values.get("ignore", []))
+
+    @property
+    def judged(self) -> frozenset[str]:
+        """The rules whose silence means that a suppression is stale: those that ran with all that they need."""
+        return self.enabled - {
+            id for id, rule in registry.all_rules().items() if rule.needs and not self.values.get(rule.needs)
+        }
 
     def excludes(self, path: str) -> bool:
         return any(path_matches(path, glob) for glob in self.values.get("exclude", []))
@@ -51,17 +63,30 @@ def path_matches(path: str, glob: str) -> bool:
     return any(fnmatchcase(path, each + tail) for each in (glob, glob.replace("**/", "")) for tail in ("", "/*"))
 
 
-def load_config(repository: Repository, given: Path | None, flags: Mapping[str, Any]) -> Config:
-    """Raises UsageError. `flags` uses the file's key names."""
+def load_config(
+    repository: Repository, given: Path | None, flags: Mapping[str, Any], siblings: Mapping[str, str]
+) -> Config:
+    """Raises UsageError. `flags` uses the file's key names, and absolute paths."""
     file = SourceFile.read(given) if given else next(filter(None, map(repository.read, CONFIG_FILES)), None)
-    values = read_config(file) if file else {}
+    peers = PeerConfig(repository)
+    values = peers.values | (read_config(file) if file else {})
+    notices = [] if file else list(peers.notices)
     if "select" in flags or "profile" in flags:
         values.pop("select", None)
+    if "baseline" in values:
+        values["baseline"] = str(repository.root / values["baseline"])
+    clones = dict(siblings)
+    for name, written in (values.get("repositories", {}) | flags.get("repositories", {})).items():
+        folder = os.path.normpath(repository.root / os.path.expanduser(written))
+        if os.path.isdir(folder):
+            clones[name.lower()] = folder
+        elif name.lower() not in clones:
+            notices.append(f"the config's clone of {name} is not at {written}, so calls to it were not checked")
     # A rule selected by a flag runs even if the file ignores it; rules ignored by flag add to the file's.
-    ignored = registry.expand(values.get("ignore", [])) - registry.expand(
-        n for n in flags.get("select", []) if "/" in n
-    )
-    return Config({**values, **flags, "ignore": [*sorted(ignored), *flags.get("ignore", [])]})
+    named = registry.expand(name for name in flags.get("select", []) if "/" in name)
+    ignored = registry.expand([*values.get("ignore", []), *peers.disabled]) - named
+    merged = {"ignore": [*sorted(ignored), *flags.get("ignore", [])], "repositories": clones}
+    return Config({**values, **flags, **merged}, peers, notices)
 
 
 def read_config(file: SourceFile) -> dict[str, Any]:

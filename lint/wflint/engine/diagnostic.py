@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 
 def display_path(path: Path) -> str:
-    """Relative to the current folder, with `/`."""
+    """Relative to the current folder, with `/`. A path that is not absolute is in another repository's revision."""
+    if not path.is_absolute():
+        return path.as_posix()
     try:
         return Path(os.path.relpath(path)).as_posix()
     except ValueError:  # on another drive
@@ -23,6 +25,7 @@ class Location(NamedTuple):
     end_column: int
     message: str = ""
     excerpt: str = ""
+    is_foreign: bool = False  # in another repository
 
 
 class Replacement(NamedTuple):
@@ -53,6 +56,11 @@ class Diagnostic(NamedTuple):
     @property
     def path(self) -> str:
         return self.location.path
+
+    @property
+    def repository_path(self) -> str:
+        """The path from the repository's root."""
+        return Path(os.path.relpath(self.path, self.root)).as_posix()
 
     @property
     def line(self) -> int:

@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterable
 
 from wflint.engine.diagnostic import Diagnostic
-from wflint.engine.linting import Options, Outcome, lint_target
-from wflint.engine.targets import Target, absolute, find_targets
+from wflint.engine.linting import Options
+from wflint.engine.running import lint_targets, merged
+from wflint.engine.targets import absolute, find_targets
 from wflint.errors import InternalError, UsageError
 
 PathLike = str | os.PathLike[str]
@@ -18,17 +19,8 @@ def lint(paths: PathLike | Iterable[PathLike] = (), config: PathLike | None = No
     """
     targets = find_targets([paths] if isinstance(paths, str | os.PathLike) else paths)
     outcomes = lint_targets(targets, Options(absolute(config) if config else None))
+    if complaints := [outcome.usage_error for outcome in outcomes if outcome.usage_error]:
+        raise UsageError("\n".join(complaints))
     if faults := [fault for outcome in outcomes for fault in outcome.faults]:
         raise InternalError("\n".join(faults))
     return merged(outcomes)
-
-
-def lint_targets(targets: list[Target], options: Options) -> list[Outcome]:
-    outcomes = [lint_target(target, options) for target in targets]
-    if not any(outcome.file_count for outcome in outcomes):
-        raise UsageError("nothing to lint: no workflow in `.github/workflows/` and no `action.yml` was found")
-    return outcomes
-
-
-def merged(outcomes: Iterable[Outcome]) -> list[Diagnostic]:
-    return sorted((each for outcome in outcomes for each in outcome.diagnostics), key=lambda each: each.order)

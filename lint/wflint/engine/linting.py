@@ -1,13 +1,13 @@
 """Lint one target from end to end."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from wflint.api import Action, Facts, Suppression, Workflow
-from wflint.engine import registry
+from wflint.analysis.repository import Repository
+from wflint.api import Action, Facts, Severity, Suppression, Workflow
+from wflint.engine import baseline, registry
 from wflint.engine.checking import Checker, Reported
 from wflint.engine.config import Config, load_config
 from wflint.engine.diagnostic import Diagnostic
@@ -20,51 +20,95 @@ _RECURSION_LIMIT = 10_000
 
 
 class Options(NamedTuple):
-    """`flags` override the config, under its key names."""
+    """`flags` override the config, under its key names. `siblings` are the other repositories of the run."""
 
     config: Path | None = None
-    flags: Mapping[str, Any] = MappingProxyType({})
+    flags: Mapping[str, Any] = {}
+    siblings: Mapping[str, str] = {}
+    with_all_errors: bool = False  # also run the default rules that give errors, though they are not selected
 
 
 class Outcome(NamedTuple):
+    """`faults` end the run with exit code 2; `notices` are only said."""
+
     root: Path
-    file_count: int
-    diagnostics: list[Diagnostic]
-    faults: list[str]
-    fail_on: str
+    file_count: int = 0
+    diagnostics: Sequence[Diagnostic] = ()
+    faults: Sequence[str] = ()
+    notices: Sequence[str] = ()
+    usage_error: str | None = None
+    fail_on: str = "warning"
+    scope: baseline.Scope = baseline.Scope("", frozenset(), frozenset())
+    baselined: int = 0
+    stale_entries: int = 0
+    fixed: int = 0
+    diff: str = ""
 
     @property
     def fails(self) -> bool:
-        failing = {"note": ("note", "warning", "error"), "warning": ("warning", "error"), "error": ("error",)}
-        return any(diagnostic.severity in failing.get(self.fail_on, ()) for diagnostic in self.diagnostics)
+        if self.fail_on == "never":
+            return False
+        return any(Severity(each.severity).rank >= Severity(self.fail_on).rank for each in self.diagnostics)
 
 
-def open_target(target: Target, options: Options) -> tuple[Facts, Config]:
+def open_target(target: Target, options: Options, repository: Repository | None = None) -> tuple[Facts, Config]:
     """Raises UsageError for a bad config."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-    repository = target.open()
-    config = load_config(repository, options.config, options.flags)
+    repository = repository or target.open()
+    config = load_config(repository, options.config, options.flags, options.siblings)
     return Facts(repository, config.settings), config
 
 
-def lint_target(target: Target, options: Options) -> Outcome:
-    """Raises UsageError for a bad config."""
-    facts, config = open_target(target, options)
+def lint_target(target: Target, options: Options, repository: Repository | None = None) -> Outcome:
+    """Raises UsageError for a bad config. A `repository` from an earlier call saves reading its files again."""
+    facts, config = open_target(target, options, repository)
     repository = facts.repository
+    accepted = baseline.read_baseline(config.baseline) if config.baseline else []
     whole = repository.workflow_paths + repository.action_paths if target.is_whole else []
     paths = list(dict.fromkeys(whole + target.files))
     asked = [repository.definition(path) for path in paths if not config.excludes(repository.relative(path))]
-    facts.linted = asked if target.is_whole else _with_neighbours(asked, facts)
-    checker = Checker(facts, (rule for rule in registry.all_rules().values() if rule.id in config.enabled))
+    ids = config.enabled | (registry.refusing() if options.with_all_errors else frozenset())
+    checker = Checker(facts, (rule for rule in registry.all_rules().values() if rule.id in ids))
+    try:
+        found = _check(checker, asked, target, config)
+    finally:
+        unreached = facts.calls.remotes.close()
+    diagnostics = Presenter(facts, config.severities).present(found)
+    scope = baseline.Scope(
+        target.root.name, None if target.is_whole else frozenset(map(repository.relative, paths)), config.enabled
+    )
+    new, stale = baseline.subtract(diagnostics, accepted, scope)
+    return Outcome(
+        target.root,
+        file_count=len(paths),
+        diagnostics=new,
+        faults=checker.faults,
+        notices=[*config.notices, *unreached],
+        fail_on=config.fail_on,
+        scope=scope,
+        baselined=len(diagnostics) - len(new),
+        stale_entries=stale,
+    )
+
+
+def _check(checker: Checker, asked: list[Workflow | Action], target: Target, config: Config) -> list[Reported]:
+    facts = checker.facts
+    repository, calls = facts.repository, facts.calls
+    # A finding in a caller or a callee may have its evidence in a file that was asked for.
+    around = [*([] if target.is_whole else calls.using(asked)), *calls.used_by(asked)]
+    facts.linted = list(dict.fromkeys([*asked, *(each for each in around if each.file not in calls.foreign)]))
     for definition in facts.linted:
         checker.check(definition)
+    for definition in around:
+        if definition.file in calls.foreign:
+            checker.check_jobs(definition)
 
-    suppressor = Suppressor(list(repository.loaded))
+    suppressor = Suppressor(facts.linted, config.peers)
     found = [each for each in checker.take() if not suppressor.suppresses(each)]
     for definition in asked:
         # A file that did not parse, a loose one and a crash all leave rules silent that may have had something to say.
         is_complete = definition.document.root is not None and not target.is_loose and not checker.faults
-        comments = suppressor.judged(definition.file, config.enabled if is_complete else frozenset())
+        comments = suppressor.judged(definition.file, config.judged if is_complete else frozenset())
         checker.run(Suppression, comments, definition)
     found += [each for each in checker.take() if not suppressor.suppresses(each)]
 
@@ -79,29 +123,4 @@ def lint_target(target: Target, options: Options) -> Outcome:
             and reported.rule.id not in config.ignored_in(path)
         )
 
-    diagnostics = Presenter(repository, config.severities).present(filter(is_shown, found))
-    return Outcome(target.root, len(paths), diagnostics, checker.faults, config.fail_on)
-
-
-def _with_neighbours(asked: list[Workflow | Action], facts: Facts) -> list[Workflow | Action]:
-    """Add all that calls these files or is called by them, as a finding there may have its evidence here."""
-    calls = facts.calls
-
-    def callers(definition: Workflow | Action) -> list[Workflow | Action]:
-        if isinstance(definition, Workflow):
-            return [job.workflow for job in calls.callers(definition)]
-        return [step.job.action or step.job.workflow for step in calls.users(definition)]
-
-    def callees(definition: Workflow | Action) -> list[Workflow | Action]:
-        found = [*map(calls.callee, definition.all_jobs), *map(calls.action, definition.steps)]
-        return [each for each in found if each is not None]
-
-    found = dict.fromkeys(asked)
-    for neighbours in (callers, callees):
-        pending, seen = list(asked), set(asked)
-        while pending:
-            fresh = [each for each in dict.fromkeys(neighbours(pending.pop())) if each not in seen]
-            seen.update(fresh)
-            pending += fresh
-            found |= dict.fromkeys(fresh)
-    return list(found)
+    return list(filter(is_shown, found))

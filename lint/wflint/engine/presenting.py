@@ -4,8 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from wflint.analysis.repository import Repository
-from wflint.api import Fix, Label, Severity, Span
+from wflint.api import Facts, Fix, Label, Severity, Span
 from wflint.engine.checking import Reported
 from wflint.engine.diagnostic import Diagnostic, Location, ProposedFix, Replacement, display_path
 from wflint.engine.redaction import Redactor
@@ -14,10 +13,12 @@ from wflint.source.nodes import Document
 
 
 class Presenter:
-    def __init__(self, repository: Repository, severities: Mapping[str, Severity]) -> None:
-        self.repository = repository
+    def __init__(self, facts: Facts, severities: Mapping[str, Severity]) -> None:
+        self.repository = facts.repository
+        self.foreign = facts.calls.foreign
         self.severities = severities
-        self.documents: dict[SourceFile, Document] = {each.file: each.document for each in repository.loaded}
+        read = [*facts.repository.loaded, *(definition for definition, _ in self.foreign.values())]
+        self.documents: dict[SourceFile, Document] = {each.file: each.document for each in read}
         self.redactor = Redactor(list(self.documents.values()))
         self._paths: dict[SourceFile, str] = {}
         self._seen: Counter[str] = Counter()
@@ -46,7 +47,9 @@ class Presenter:
         if file not in self._paths:
             self._paths[file] = display_path(file.path)
         start, end = file.position(span.start), file.position(span.end)
-        return Location(self._paths[file], *start, *end, mask(message), mask(file.line_span(start[0]).text))
+        return Location(
+            self._paths[file], *start, *end, mask(message), mask(file.line_span(start[0]).text), file in self.foreign
+        )
 
     def _fix(self, fix: Fix) -> ProposedFix | None:
         """None where it would change an aliased node for its other users, or repeat a credential."""

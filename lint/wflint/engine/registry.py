@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 
 import wflint_rules
-from wflint.api import Rule
+from wflint.api import Rule, Severity
 from wflint.wording import code, nearest
 
 AREAS = (
@@ -43,6 +43,11 @@ def selected_by(name: str) -> frozenset[str] | None:
 
 def in_profile(profile: str) -> frozenset[str]:
     return frozenset(rule.id for rule in all_rules().values() if profile == "strict" or not rule.is_strict)
+
+
+def refusing() -> frozenset[str]:
+    """The default rules whose findings are errors."""
+    return frozenset(id for id in in_profile("default") if all_rules()[id].severity is Severity.ERROR)
 
 
 def expand(names: Iterable[str]) -> frozenset[str]:

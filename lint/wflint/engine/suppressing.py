@@ -1,17 +1,21 @@
 """Drop the findings that comments suppress, and note which comments did nothing."""
 
+from collections.abc import Sequence
+
 from wflint.analysis.suppressions import Selector, Suppression, find_suppressions
 from wflint.api import Definition
 from wflint.engine import registry
 from wflint.engine.checking import Reported
+from wflint.engine.migration import PeerConfig
 from wflint.source.file import SourceFile
 
 
 class Suppressor:
-    def __init__(self, definitions: list[Definition]) -> None:
+    def __init__(self, definitions: Sequence[Definition], peers: PeerConfig) -> None:
         self.by_file: dict[SourceFile, list[Suppression]] = {
             definition.file: find_suppressions(definition.document) for definition in definitions
         }
+        self._by_peers = {definition.file: list(peers.ignores(definition)) for definition in definitions}
         self._used: set[Selector] = set()
 
     def suppresses(self, reported: Reported) -> bool:
@@ -24,7 +28,16 @@ class Suppressor:
             if reported.rule.id in (registry.selected_by(selector.name) or ())
         ]
         self._used.update(matching)
-        return bool(matching)
+        return bool(matching) or self._is_ignored_by_peer(reported)
+
+    def _is_ignored_by_peer(self, reported: Reported) -> bool:
+        """Another linter reports the same mistake at another place, which is among our evidence."""
+        spans = [reported.span, *(label.span for label in (*reported.finding.related, *reported.finding.trail))]
+        return any(
+            reported.rule.id in ids and covered.contains(span)
+            for span in spans
+            for covered, ids in self._by_peers.get(span.file, ())
+        )
 
     def judged(self, file: SourceFile, ran: frozenset[str]) -> list[Suppression]:
         """A file's comments, with what is wrong with each. A selector is stale only if all that it names ran."""

@@ -82,17 +82,19 @@ class Targets:
             return
         for name in Repository(folder).files:
             path = folder / name
-            if name.endswith(YAML_SUFFIXES) and os.path.isfile(path) and _is_lintable(path):
+            if name.endswith(YAML_SUFFIXES) and os.path.isfile(path) and is_lintable(SourceFile.read(path)):
                 self.add_file(path)
         for child in sorted(folder.iterdir()) if os.access(folder, os.R_OK) else ():
             if os.path.lexists(child / ".git") and repository_around(folder) is None:
                 self._target(child).is_whole = True
 
 
-def _is_lintable(path: Path) -> bool:
+def is_lintable(file: SourceFile) -> bool:
+    """Whether a file that nobody named is a workflow or an action."""
+    path = file.path
     if f"/{WORKFLOWS}/" in path.as_posix() and path.name not in ACTION_FILES:
-        return path.parent.as_posix().endswith(WORKFLOWS)
-    return path.name in ACTION_FILES or len(re.findall(_LOOKS_LIKE_WORKFLOW, SourceFile.read(path).text)) > 1
+        return path.parent.as_posix().endswith(WORKFLOWS) and path.suffix in YAML_SUFFIXES
+    return path.name in ACTION_FILES or len(re.findall(_LOOKS_LIKE_WORKFLOW, file.text)) > 1
 
 
 def find_targets(

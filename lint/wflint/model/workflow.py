@@ -121,6 +121,17 @@ class Job:
     def span(self) -> Span:
         return self.key.span
 
+    def using(self, action_name: str) -> list[Step]:
+        """The steps that use a remote action, such as `actions/checkout`."""
+        return self._steps_by_action.get(action_name, [])
+
+    @cached_property
+    def _steps_by_action(self) -> dict[str, list[Step]]:
+        grouped: dict[str, list[Step]] = {}
+        for step in self.steps:
+            grouped.setdefault(step.action_name, []).append(step)
+        return grouped
+
     @cached_property
     def steps_by_id(self) -> dict[str, Step]:
         """Keyed in lower case."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wflint.engine.diagnostic import Diagnostic
 from wflint.engine.linting import Outcome
 
-FORMATS = ("text", "concise", "json", "sarif", "github")
+FORMATS = ("text", "concise", "json", "sarif", "github", "markdown")
 
 
 class Report(NamedTuple):

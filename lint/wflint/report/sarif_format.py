@@ -31,6 +31,7 @@ def render(report: Report) -> str:
     results = [writer.result(each) for each in sorted(gravest, key=lambda each: each.order)]
     notices = [("error", fault) for outcome in report.outcomes for fault in outcome.faults]
     succeeded = not notices
+    notices += dict.fromkeys(("warning", notice) for outcome in report.outcomes for notice in outcome.notices)
     if dropped := len(report.diagnostics) - len(gravest):
         notices.append(("warning", f"{dropped} findings of the lowest severities were left out to fit code scanning"))
     driver = sarif.ToolComponent(
@@ -108,13 +109,15 @@ class _Writer:
         self._artifacts: dict[tuple[str, str], Any] = {}
 
     def result(self, diagnostic: Diagnostic) -> Any:
-        root, evidence = diagnostic.root, diagnostic.evidence[:_MAX_LOCATIONS]
+        root = diagnostic.root
+        # A viewer cannot open another repository's files, so those places are only named.
+        evidence = [place for place in diagnostic.evidence if not place.is_foreign][:_MAX_LOCATIONS]
+        trail = [place for place in diagnostic.trail if not place.is_foreign][:_MAX_LOCATIONS]
         # Code scanning shows a related location only where the message links to it.
         links = [f"[{_escaped(place.message) or 'here'}]({number})" for number, place in enumerate(evidence, 1)]
         lines = [_escaped(diagnostic.message), f"Help: {_escaped(diagnostic.help)}"]
-        steps = [
-            sarif.ThreadFlowLocation(location=self._location(at, root)) for at in diagnostic.trail[:_MAX_LOCATIONS]
-        ]
+        lines += [_escaped(f"{at.path}:{at.line}: {at.message}") for at in diagnostic.evidence if at.is_foreign]
+        steps = [sarif.ThreadFlowLocation(location=self._location(at, root)) for at in trail]
         return sarif.Result(
             rule_id=diagnostic.rule,
             rule_index=self.rule_index[diagnostic.rule],

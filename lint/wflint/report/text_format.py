@@ -1,6 +1,5 @@
 """Findings with their source, for people."""
 
-from collections import Counter
 from itertools import groupby
 from unicodedata import combining, east_asian_width
 
@@ -9,29 +8,33 @@ import click
 from wflint.engine.diagnostic import Diagnostic, Location
 from wflint.report import Report
 from wflint.report.inert import inert
+from wflint.report.summary import closing_line, repository_lines
 from wflint.wording import plural
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _EXCERPT_WIDTH = 140
+_MAX_REPEAT_LINES = 8
 
 
 def render(report: Report) -> str:
-    blocks = [*map(_block, report.diagnostics), _summary(report)]
-    text = "\n\n".join(blocks) + "\n"
+    # Findings with the same words have the same cause, so the first stands for the rest.
+    causes: dict[tuple[str, ...], list[Diagnostic]] = {}
+    for each in report.diagnostics:
+        causes.setdefault((each.root, each.rule, each.severity, each.message, each.help), []).append(each)
+    closing = "\n".join([*repository_lines(report), click.style(closing_line(report), bold=True)])
+    text = "\n\n".join([*(_block(first) + _repeats(rest) for first, *rest in causes.values()), closing]) + "\n"
     return text if report.colour else click.unstyle(text)
 
 
-def _summary(report: Report) -> str:
-    files = plural(sum(outcome.file_count for outcome in report.outcomes), "file")
-    counts = Counter(each.severity for each in report.diagnostics)
-    if not counts:
-        return click.style(f"No findings in {files}.", fg="green")
-    parts = [
-        click.style(plural(counts[name], name), fg=colour, bold=True)
-        for name, colour in _COLOURS.items()
-        if counts[name]
-    ]
-    return f"{', '.join(parts)} in {files}."
+def _repeats(others: list[Diagnostic]) -> str:
+    lines = []
+    for path, group in groupby(others, key=lambda each: each.path):
+        numbers = ", ".join(dict.fromkeys(str(each.line) for each in group))
+        lines.append(f"\n  {click.style('also', bold=True)}: {inert(path)}:{numbers}")
+    if len(lines) > _MAX_REPEAT_LINES:
+        more = plural(len(lines) - _MAX_REPEAT_LINES, "more file")
+        lines[_MAX_REPEAT_LINES:] = [f"\n        and in {more}; `--format concise` lists them all"]
+    return "".join(lines)
 
 
 def _block(diagnostic: Diagnostic) -> str:

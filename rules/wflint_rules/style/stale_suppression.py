@@ -14,7 +14,7 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.api import Facts, Finding, Severity, Suppression, code, rule
+from wflint.api import Facts, Finding, Fix, Severity, Suppression, code, rule
 
 
 @rule("style/stale-suppression", Severity.NOTE)
@@ -24,4 +24,6 @@ def check(comment: Suppression, facts: Facts) -> Iterator[Finding]:
             f"{code(selector.name)} reports nothing here, so this comment can only hide future findings",
             selector.span,
             help="remove it from the comment",
+            # Inside a script the comment is part of the value.
+            fix=(Fix.unsafe if comment.is_in_value else Fix.safe)("remove it", comment.without_stale()),
         )

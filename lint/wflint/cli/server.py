@@ -1,0 +1,24 @@
+"""`wflint server`."""
+
+import gc
+from importlib.util import find_spec
+
+import click
+
+from wflint.errors import UsageError
+
+
+@click.command("server")
+@click.option("--stdio", is_flag=True, hidden=True)  # some clients add it unasked
+def command(stdio: bool) -> None:
+    """Run the language server on standard input and output."""
+    if find_spec("pygls") is None:
+        raise UsageError("the language server needs pygls: install wflint with its `server` extra")
+    from wflint.engine.registry import all_rules
+    from wflint.lsp.server import create_server
+
+    server = create_server()
+    all_rules()
+    gc.freeze()
+    gc.set_threshold(50_000, 10, 10)  # unlike a single run, this process has garbage to collect
+    server.start_io()

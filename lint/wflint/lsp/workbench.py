@@ -1,0 +1,108 @@
+"""The files open in an editor, and their findings. Nothing here knows the protocol."""
+
+from pathlib import Path
+
+from wflint.analysis.calls import Calls
+from wflint.analysis.repository import Repository
+from wflint.analysis.settings import Settings
+from wflint.engine.diagnostic import Diagnostic
+from wflint.engine.linting import Options, lint_target
+from wflint.engine.targets import Target, absolute, is_lintable, repository_around
+from wflint.errors import UsageError
+from wflint.source.file import MAX_BYTES, SourceFile, Span
+
+
+class Workbench:
+    def __init__(self) -> None:
+        self.open_files: dict[Path, SourceFile] = {}
+        self.complaints: list[str] = []  # about the config or a crash, for the server to pass on
+        self._repositories: dict[Path, Repository] = {}
+        self._found: dict[Path, list[Diagnostic]] = {}  # by the open file that was linted
+        self._neighbours: dict[Path, set[Path]] = {}
+
+    def repository(self, path: Path) -> Repository:
+        """Kept between edits, so that only the edited file is parsed again."""
+        root = repository_around(path.parent)
+        if root is None:
+            return Repository(path.parent, self.open_files, is_loose=True)
+        if root not in self._repositories or self._repositories[root].is_outdated():
+            self._repositories[root] = Repository(root, self.open_files)
+        return self._repositories[root]
+
+    def set_text(self, path: Path, text: str | None) -> None:
+        """None closes the file."""
+        if text is None:
+            self.open_files.pop(path, None)
+        else:
+            is_too_large = len(text) > MAX_BYTES
+            file = self.open_files[path] = SourceFile(path, "" if is_too_large else text.removeprefix("\ufeff"))
+            file.is_too_large = is_too_large
+        for repository in self._repositories.values():
+            repository.replace(path, self.open_files.get(path))
+
+    def forget_disk(self) -> None:
+        """Files may have come or gone."""
+        self._repositories.clear()
+
+    def lint(self, path: Path) -> set[Path]:
+        """Lint one file, and return every file whose findings may have changed."""
+        before = self._found.pop(path, [])
+        if path in self.open_files and is_lintable(self.open_files[path]):
+            repository = self.repository(path)
+            target = Target(repository.root, repository.is_loose)
+            target.files.append(path)
+            try:
+                outcome = lint_target(target, Options(), repository)
+                self._found[path] = list(outcome.diagnostics)
+                self.complaints += outcome.faults
+            except UsageError as error:
+                self.complaints.append(str(error))
+        return {path, *(absolute(each.path) for each in [*before, *self._found.get(path, [])])}
+
+    def affected_by(self, path: Path) -> list[Path]:
+        """The other open files that call this one or are called by it, now or before it was half typed."""
+        others = [other for other in self.open_files if other != path]
+        if not others or path not in self.open_files or not is_lintable(self.open_files[path]):
+            return others  # it was closed, or is a config
+        calls = self._calls(path)
+        definitions = [calls.repository.definition(path)]
+        known = self._neighbours.setdefault(path, set())
+        known.update(each.file.path for each in [*calls.using(definitions), *calls.used_by(definitions)])
+        name = path.parent.name if path.stem == "action" else path.name
+        return [other for other in others if other in known or name in self.open_files[other].text]
+
+    def findings(self, path: Path) -> list[Diagnostic]:
+        """A file that is not open shows what the open ones cause in it."""
+        sources = [self._found.get(path, [])] if path in self.open_files else self._found.values()
+        return list(
+            {each.fingerprint: each for found in sources for each in found if absolute(each.path) == path}.values()
+        )
+
+    def _calls(self, path: Path) -> Calls:
+        return Calls(self.repository(path), Settings({}))
+
+    def definition_at(self, path: Path, offset: int) -> Span | None:
+        """What the `uses` or `needs` at this offset names."""
+        calls = self._calls(path)
+        definition = calls.repository.definition(path)
+
+        def is_here(span: Span) -> bool:
+            return span.start <= offset <= span.end
+
+        for job in definition.all_jobs:
+            names = [(need.span, need.text.lower()) for need in job.needs]
+            names += [
+                (field.text.span_of(read.node), read.path[1])
+                for field in job.fields
+                for read in field.text.reads("needs")
+                if len(read.path) > 1
+            ]
+            for span, name in names:
+                if is_here(span) and name in job.workflow.jobs:
+                    return job.workflow.jobs[name].span
+            found = [calls.callee(job)] if job.uses and is_here(job.uses.text.span) else []
+            used = [calls.action(step) for step in job.steps if step.uses and is_here(step.uses.text.span)]
+            for target in [*found, *used]:
+                if target is not None and target.file.path.is_absolute():
+                    return Span(target.file, 0, 0)
+        return None

@@ -1,0 +1,74 @@
+"""Counts of findings: in all, by rule and by repository."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from wflint.api import Severity
+from wflint.engine.diagnostic import Diagnostic, display_path
+from wflint.report import Report
+from wflint.report.inert import inert
+from wflint.wording import plural
+
+
+class RuleCount(NamedTuple):
+    total: int
+    severity: str
+    rule: str
+    fixable: int
+
+
+def _by_severity(diagnostics: Iterable[Diagnostic]) -> str:
+    counts = Counter(each.severity for each in diagnostics)
+    return ", ".join(plural(counts[name], name) for name in ("error", "warning", "note") if counts[name])
+
+
+def closing_line(report: Report) -> str:
+    outcomes = report.outcomes
+    files = plural(sum(outcome.file_count for outcome in outcomes), "file")
+    sentences = [f"{_by_severity(report.diagnostics) or 'No findings'} in {files}."]
+    if fixed := sum(outcome.fixed for outcome in outcomes):
+        sentences.append(f"Fixed {fixed:,}.")
+    fixes = Counter(each.fix.is_safe for each in report.diagnostics if each.fix)
+    offers = [
+        f"{fixes[True]:,} with --fix" * bool(fixes[True]),
+        f"{fixes[False]:,} with --fix --unsafe-fixes" * bool(fixes[False]),
+    ]
+    if fixes:
+        sentences.append(f"Fixable: {', '.join(filter(None, offers))}.")
+    if baselined := sum(outcome.baselined for outcome in outcomes):
+        sentences.append(f"{baselined:,} in the baseline.")
+    if stale := sum(outcome.stale_entries for outcome in outcomes):
+        entries = "1 baseline entry no longer applies" if stale == 1 else f"{stale:,} baseline entries no longer apply"
+        sentences.append(f"{entries}.")
+    return " ".join(sentences)
+
+
+def rule_counts(report: Report) -> list[RuleCount]:
+    """The gravest first, then the most frequent."""
+    totals = Counter((each.severity, each.rule) for each in report.diagnostics)
+    fixable = Counter((each.severity, each.rule) for each in report.diagnostics if each.fix)
+    rows = [RuleCount(total, *key, fixable[key]) for key, total in totals.items()]
+    return sorted(rows, key=lambda row: (-Severity(row.severity).rank, -row.total, row.rule))
+
+
+def statistics(report: Report) -> str:
+    lines = [
+        f"{row.total:6}  {row.severity:7}  {row.rule}" + (f"  ({row.fixable} fixable)" if row.fixable else "")
+        for row in rule_counts(report)
+    ]
+    return "\n".join([*lines, *repository_lines(report), closing_line(report)]) + "\n"
+
+
+def repository_lines(report: Report) -> list[str]:
+    """A line for each repository, where several were linted whole."""
+    outcomes = [outcome for outcome in report.outcomes if outcome.scope.paths is None or outcome.faults]
+    if len(outcomes) < 2:
+        return []
+    names = [inert(display_path(outcome.root)) for outcome in outcomes]
+    width = max(map(len, names))
+    return [
+        f"{name:{width}}  {plural(outcome.file_count, 'file'):>9}  "
+        + ("not fully linted" if outcome.faults else _by_severity(outcome.diagnostics) or "clean")
+        for name, outcome in sorted(zip(names, outcomes, strict=True), key=lambda pair: pair[0])
+    ]

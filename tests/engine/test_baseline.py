@@ -1,0 +1,55 @@
+import json
+
+from harness import MAIN, lint_path, wflint
+from samples import BROKEN, CLEAN, RULE, repository
+
+# Format 1, as released. It must keep working, fingerprint included.
+VERSION_1 = """{"version": 1, "entries": [
+  {"path": ".github/workflows/ci.yml", "rule": "needs/unknown-job", "message": "any text", "fingerprint": "FINGERPRINT"}
+]}
+"""
+
+
+def test_a_stored_baseline_still_applies(tmp_path):
+    (repository(tmp_path, wflint="baseline: known.json") / "known.json").write_text(VERSION_1)
+    assert lint_path(tmp_path) == []
+
+
+def test_it_survives_moved_lines_but_not_a_second_copy(tmp_path):
+    assert wflint("--write-baseline", "known.json", cwd=repository(tmp_path)).returncode == 0
+    moved = "# a comment\nname: CI\n" + BROKEN.replace("- run: make\n", "- run: make\n      - run: make lint\n")
+    done = wflint("--baseline", "known.json", cwd=repository(tmp_path, moved.replace("\n", "\r\n")))
+    assert (done.returncode, done.stdout) == (0, "No findings in 1 file. 1 in the baseline.\n")
+    again = BROKEN + "  other:\n    needs: biuld\n    runs-on: ubuntu-latest\n    steps: [{run: make}]\n"
+    done = wflint("--baseline", "known.json", "--format", "concise", "--select", RULE, cwd=repository(tmp_path, again))
+    assert [line.split(": ")[0] for line in done.stdout.splitlines()] == [f"{MAIN}:16:12"]
+
+
+def test_entries_that_no_longer_apply_are_counted(tmp_path):
+    wflint("--write-baseline", "known.json", cwd=repository(tmp_path))
+    assert "1 baseline entry no longer applies" in wflint("--baseline", "known.json", cwd=repository(tmp_path, CLEAN)).stdout
+    assert "no longer" not in wflint("--baseline", "known.json", "--select", "cache", cwd=tmp_path).stdout
+
+
+def test_writing_for_one_file_keeps_the_entries_of_the_others(tmp_path):
+    wflint("--write-baseline", "known.json", cwd=repository(tmp_path, workflows__a=BROKEN))
+    wflint("--write-baseline", "known.json", MAIN, cwd=repository(tmp_path, CLEAN))
+    assert [row["path"] for row in json.loads((tmp_path / "known.json").read_text())["entries"]] == [".github/workflows/a.yml"]
+
+
+def test_one_baseline_keeps_repositories_apart(tmp_path):
+    repository(tmp_path / "a")
+    repository(tmp_path / "b", CLEAN)
+    wflint("--write-baseline", "known.json", "a", "b", cwd=tmp_path)
+    repository(tmp_path / "b")
+    assert wflint("--baseline", "known.json", "--format", "concise", "a", "b", cwd=tmp_path).stdout.count("\n") == 1
+
+
+def test_another_file_is_neither_read_as_a_baseline_nor_overwritten(tmp_path):
+    for text, words in (("notes", "not a wflint baseline"), ('{"version": 2}', "upgrade wflint")):
+        (repository(tmp_path) / "known.json").write_text(text)
+        for flag in ("--baseline", "--write-baseline"):
+            done = wflint(flag, "known.json", cwd=tmp_path)
+            assert done.returncode == 2
+            assert words in done.stderr
+        assert (tmp_path / "known.json").read_text() == text
