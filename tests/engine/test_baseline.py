@@ -5,7 +5,8 @@ from samples import BROKEN, CLEAN, RULE, repository
 
 # Format 1, as released. It must keep working, fingerprint included.
 VERSION_1 = """{"version": 1, "entries": [
-  {"path": ".github/workflows/ci.yml", "rule": "needs/unknown-job", "message": "any text", "fingerprint": "FINGERPRINT"}
+  {"path": ".github/workflows/ci.yml", "rule": "needs/unknown-job", "message": "any text",
+   "fingerprint": "07b1097ddd8b70ff1255"}
 ]}
 """
 
@@ -27,14 +28,19 @@ def test_it_survives_moved_lines_but_not_a_second_copy(tmp_path):
 
 def test_entries_that_no_longer_apply_are_counted(tmp_path):
     wflint("--write-baseline", "known.json", cwd=repository(tmp_path))
-    assert "1 baseline entry no longer applies" in wflint("--baseline", "known.json", cwd=repository(tmp_path, CLEAN)).stdout
+    assert (
+        "1 baseline entry no longer applies"
+        in wflint("--baseline", "known.json", cwd=repository(tmp_path, CLEAN)).stdout
+    )
     assert "no longer" not in wflint("--baseline", "known.json", "--select", "cache", cwd=tmp_path).stdout
 
 
 def test_writing_for_one_file_keeps_the_entries_of_the_others(tmp_path):
     wflint("--write-baseline", "known.json", cwd=repository(tmp_path, workflows__a=BROKEN))
     wflint("--write-baseline", "known.json", MAIN, cwd=repository(tmp_path, CLEAN))
-    assert [row["path"] for row in json.loads((tmp_path / "known.json").read_text())["entries"]] == [".github/workflows/a.yml"]
+    assert [row["path"] for row in json.loads((tmp_path / "known.json").read_text())["entries"]] == [
+        ".github/workflows/a.yml"
+    ]
 
 
 def test_one_baseline_keeps_repositories_apart(tmp_path):

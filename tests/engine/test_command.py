@@ -124,7 +124,10 @@ def test_a_rule_that_crashes_is_named_and_the_others_still_run(tmp_path):
 
 def test_a_clean_run_leaves_the_heavy_libraries_alone(tmp_path):
     done = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "wflint"], cwd=repository(tmp_path, CLEAN), capture_output=True, text=True
+        [sys.executable, "-X", "importtime", "-m", "wflint"],
+        cwd=repository(tmp_path, CLEAN),
+        capture_output=True,
+        text=True,
     )
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert done.returncode == 0
@@ -140,7 +143,9 @@ def test_rules_explain_version_and_help():
     assert "Examples:" in wflint("--help").stdout
 
 
-@pytest.mark.parametrize(("line", "expected"), [("wflint expl", "explain"), ("wflint --select needs/cy", "needs/cycle")])
+@pytest.mark.parametrize(
+    ("line", "expected"), [("wflint expl", "explain"), ("wflint --select needs/cy", "needs/cycle")]
+)
 def test_shell_completion(line, expected):
     words = {"_WFLINT_COMPLETE": "bash_complete", "COMP_WORDS": line, "COMP_CWORD": str(line.count(" "))}
     assert f"plain,{expected}" in wflint(env=os.environ | words).stdout.split()
@@ -165,7 +170,9 @@ def test_ctrl_c_ends_quietly(tmp_path):
 @pytest.mark.parametrize(("no_color", "is_coloured"), [("", True), ("1", False)])
 def test_colour_is_for_terminals(tmp_path, no_color, is_coloured):
     ours, theirs = pty.openpty()
-    subprocess.run(COMMAND, cwd=repository(tmp_path), stdout=theirs, env=os.environ | {"NO_COLOR": no_color, "TERM": "xterm"})
+    subprocess.run(
+        COMMAND, cwd=repository(tmp_path), stdout=theirs, env=os.environ | {"NO_COLOR": no_color, "TERM": "xterm"}
+    )
     assert (b"\x1b[" in os.read(ours, 4096)) is is_coloured
     assert "\x1b" not in wflint(cwd=tmp_path).stdout
 
@@ -220,7 +227,12 @@ def test_links_loops_and_odd_names(tmp_path):
 
 def test_a_worktree_is_a_repository(tmp_path):
     root = repository(tmp_path / "main")
-    for command in (["init"], ["add", "-A"], ["commit", "-m", "a"], ["remote", "add", "origin", "git@host:Acme/App.git"]):
+    for command in (
+        ["init"],
+        ["add", "-A"],
+        ["commit", "-m", "a"],
+        ["remote", "add", "origin", "git@host:Acme/App.git"],
+    ):
         git(root, *command)
     git(root, "worktree", "add", tmp_path / "tree")
     shutil.copytree(root / ".github", tmp_path / "plain/.github")

@@ -76,7 +76,14 @@ IGNORE = f"# wflint: ignore[{RULE}] renamed on another branch"
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_suppression(tmp_path, old, new, left, newline):
     repository(tmp_path, BROKEN.replace(old, new).replace("\n", newline))
-    assert [each.rule for each in lint_path(tmp_path, profile="default", select=["cache", "needs", "style/stale-suppression", "style/unknown-suppression"])] == left
+    assert [
+        each.rule
+        for each in lint_path(
+            tmp_path,
+            profile="default",
+            select=["cache", "needs", "style/stale-suppression", "style/unknown-suppression"],
+        )
+    ] == left
 
 
 def test_a_suppression_inside_a_script_covers_its_line(tmp_path):

@@ -45,7 +45,9 @@ def test_a_diff_writes_nothing_and_applies(tmp_path, text):
 
 @settings(max_examples=40)
 @given(
-    needs=st.sampled_from(["NAME", "'NAME'", '"NAME"', "[NAME]", "[ 'NAME' , ]", "\n      - NAME", "\n    - >-\n      NAME"]),
+    needs=st.sampled_from(
+        ["NAME", "'NAME'", '"NAME"', "[NAME]", "[ 'NAME' , ]", "\n      - NAME", "\n    - >-\n      NAME"]
+    ),
     comment=st.sampled_from(["", "# é 🚀\n", "\n\n"]),
     indent=st.sampled_from(["  ", "    "]),
     newline=st.sampled_from(["\n", "\r\n"]),
@@ -54,7 +56,9 @@ def test_a_diff_writes_nothing_and_applies(tmp_path, text):
 )
 def test_only_the_mistakes_change_in_any_layout(needs, comment, indent, newline, encoding, mode):
     def stored(name, key, label):
-        text = CLEAN.replace("needs: build", "needs: " + needs.replace("NAME", name)).replace("  test:", comment + "  test:")
+        text = CLEAN.replace("needs: build", "needs: " + needs.replace("NAME", name)).replace(
+            "  test:", comment + "  test:"
+        )
         text = text.replace("timeout-minutes", key, 1).replace("ubuntu-latest", label, 1)
         return encoding[1] + text.replace("  ", indent).replace("\n", newline).encode(encoding[0])
 
@@ -81,7 +85,7 @@ def test_a_fix_that_breaks_the_file_or_mends_nothing_is_dropped_alone(tmp_path, 
         return [each._replace(fix=Fix.safe("spoil", Edit(each.span, new))) for each in real.check(job, facts)]
 
     monkeypatch.setitem(all_rules(), RULE, real._replace(check=check))
-    fix(repository(tmp_path, f"# wflint: ignore-file[cache/constant-key]\n{BROKEN}"))
+    fix(repository(tmp_path, f"# wflint: ignore-file[needs/cycle]\n{BROKEN}"))
     assert (tmp_path / MAIN).read_text() == BROKEN
 
 

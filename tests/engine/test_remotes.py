@@ -91,7 +91,11 @@ def test_a_flow_into_a_remote_script_lands_on_the_caller(hub, lint):
 
 def test_without_online_git_is_never_sent_to_the_network(hub, lint, tmp_path, monkeypatch):
     with_git(tmp_path, monkeypatch, f'echo "protocols=$GIT_ALLOW_PROTOCOL; $*" >> {tmp_path}/log')
-    lint(calling("v9") + "  b:\n    uses: acme/other/.github/workflows/a.yml@v1\n", "--repo", f"acme/shared={hub.clone('acme/shared')}")
+    lint(
+        calling("v9") + "  b:\n    uses: acme/other/.github/workflows/a.yml@v1\n",
+        "--repo",
+        f"acme/shared={hub.clone('acme/shared')}",
+    )
     commands = (tmp_path / "log").read_text().splitlines()
     assert commands
     assert all(line.startswith("protocols=;") and not {"fetch", "ls-remote"} & set(line.split()) for line in commands)
@@ -99,7 +103,10 @@ def test_without_online_git_is_never_sent_to_the_network(hub, lint, tmp_path, mo
 
 def test_a_missing_ref_or_path(hub, lint):
     found, _ = lint(using("acme/shared@v7", "acme/shared/gone@v1", "acme/shared@v1"), "--online", "--select", "action")
-    assert [(each["rule"], each["line"]) for each in found] == [("action/missing-remote", 14), ("action/missing-remote", 15)]
+    assert [(each["rule"], each["line"]) for each in found] == [
+        ("action/missing-remote", 14),
+        ("action/missing-remote", 15),
+    ]
 
 
 def test_a_ref_newer_than_the_cached_list_is_not_missing(hub, lint):
@@ -165,7 +172,9 @@ def test_credentials_reach_neither_output_nor_cache(hub, lint, tmp_path, monkeyp
 
 def test_text_from_uses_never_steers_git(hub, lint, tmp_path, monkeypatch):
     with_git(tmp_path, monkeypatch, f'echo "$*" >> {tmp_path}/log')
-    lint(using("../evil@v1", "acme/..@v1", "--evil/x@v1", "acme/shared@--evil", "acme/shared/../../evil@v1"), "--online")
+    lint(
+        using("../evil@v1", "acme/..@v1", "--evil/x@v1", "acme/shared@--evil", "acme/shared/../../evil@v1"), "--online"
+    )
     log = (tmp_path / "log").read_text()
     assert "ls-remote" in log
     assert "evil" not in log

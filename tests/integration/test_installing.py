@@ -50,7 +50,11 @@ def test_it_lints_when_installed_from(form, source, tmp_path):
 
 def test_pre_commit_runs_both_hooks(source, tmp_path):
     app = repository(tmp_path / "app", f"# wflint: ignore-file[needs/cycle]\n{BROKEN}")
-    hooks = {"repo": source.as_uri(), "rev": git(source, "rev-parse", "HEAD"), "hooks": [{"id": "wflint"}, {"id": "wflint-fix"}]}
+    hooks = {
+        "repo": source.as_uri(),
+        "rev": git(source, "rev-parse", "HEAD"),
+        "hooks": [{"id": "wflint"}, {"id": "wflint-fix"}],
+    }
     (app / ".pre-commit-config.yaml").write_text(json.dumps({"repos": [hooks]}))
     git(app, "init")
 
@@ -74,12 +78,16 @@ def test_the_action_annotates_summarises_and_gates(source, tmp_path):
 
     def run_step(step, **given):
         """As the runner does: inputs through `env`, the script from a file, and its own flags for bash."""
-        values = {f"${{{{ inputs.{name} }}}}": given.get(name, spec["default"]) for name, spec in action["inputs"].items()}
+        values = {
+            f"${{{{ inputs.{name} }}}}": given.get(name, spec["default"]) for name, spec in action["inputs"].items()
+        }
         assert "${{" not in step["run"]
         (tmp_path / "step.sh").write_text(step["run"])
         variables = {name: values[value] for name, value in step["env"].items()}
         variables |= files | {"RUNNER_TEMP": str(tmp_path), "GITHUB_ACTION_PATH": str(source)}
-        return run("bash", "--noprofile", "--norc", "-e", "-o", "pipefail", tmp_path / "step.sh", cwd=app.parent, **variables)
+        return run(
+            "bash", "--noprofile", "--norc", "-e", "-o", "pipefail", tmp_path / "step.sh", cwd=app.parent, **variables
+        )
 
     install, lint = action["runs"]["steps"]
     installed = run_step(install, python=sys.executable)

@@ -78,7 +78,10 @@ def test_unsaved_text_gets_findings_fixes_suppressions_and_help(tmp_path):
     async def session(editor):
         (found,) = await editor.open(text)
         column = job.index("biuld") + 2
-        assert (found.code, found.range) == (RULE, types.Range(types.Position(14, column), types.Position(14, column + 5)))
+        assert (found.code, found.range) == (
+            RULE,
+            types.Range(types.Position(14, column), types.Position(14, column + 5)),
+        )
         hover = await editor.client.text_document_hover_async(types.HoverParams(editor.document(), found.range.end))
         assert f"### {RULE}" in hover.contents.value
         request = types.CodeActionParams(editor.document(), found.range, types.CodeActionContext([found]))

@@ -61,7 +61,7 @@ def test_json(tmp_path):
                 "help": "did you mean `build`?",
                 **place,
                 "related": [],
-                "fingerprint": "FINGERPRINT",
+                "fingerprint": "07b1097ddd8b70ff1255",
                 "fix": {"title": "need `build`", "safe": False, "edits": [{**place, "text": "build"}]},
             }
         ],
@@ -87,7 +87,9 @@ def test_sarif_has_what_code_scanning_and_editors_need(tmp_path):
     for rule in rules:
         assert all(0 < len(rule[key]["text"]) <= 1024 for key in ("shortDescription", "fullDescription"))
         assert rule["help"]["text"] and rule["defaultConfiguration"]["level"]
-        assert ("security" in rule["properties"]["tags"]) == isinstance(rule["properties"].get("security-severity"), str)
+        assert ("security" in rule["properties"]["tags"]) == isinstance(
+            rule["properties"].get("security-severity"), str
+        )
     duplicate, unknown = run["results"]
     assert [rules[result["ruleIndex"]]["id"] for result in run["results"]] == ["syntax/duplicate-key", RULE]
     place = duplicate["locations"][0]["physicalLocation"]

@@ -14,12 +14,8 @@ def render(report: Report) -> str:
     return "".join(map(_annotation, ordered))
 
 
-def _escaped(text: str) -> str:
-    return inert(text).replace("%", "%25")
-
-
 def _property(text: object) -> str:
-    return _escaped(str(text)).replace(":", "%3A").replace(",", "%2C")
+    return inert(str(text).replace("%", "%25").replace(":", "%3A").replace(",", "%2C"))
 
 
 def _annotation(each: Diagnostic) -> str:
@@ -29,6 +25,6 @@ def _annotation(each: Diagnostic) -> str:
     properties["title"] = f"wflint {each.rule}"
     evidence = [f"{place.path}:{place.line}: {place.message}" for place in each.evidence]
     lines = [f"{each.path}:{each.line}:{each.column}: {each.message}", *evidence, f"help: {each.help}"]
-    message = "%0A".join(map(_escaped, "\n".join(map(inert, lines))[:_MAX_MESSAGE].split("\n")))
+    message = "\n".join(map(inert, lines))[:_MAX_MESSAGE].replace("%", "%25").replace("\n", "%0A")
     level = "notice" if each.severity == "note" else each.severity
     return f"::{level} {','.join(f'{name}={_property(value)}' for name, value in properties.items())}::{message}\n"
