@@ -8,8 +8,10 @@ BIN := $(VENV)/bin
 lint: $(VENV)/.installed
 	$(BIN)/wflint $(REPO)
 
+# The tests run the real ShellCheck: the one on PATH, or else the one that the `shellcheck` extra installs.
 test: $(VENV)/.dev
-	$(BIN)/pytest -q -n auto
+	command -v shellcheck >/dev/null || test -x $(BIN)/shellcheck || $(BIN)/pip install -q -e '.[shellcheck]'
+	PATH="$$PATH:$(abspath $(BIN))" $(BIN)/pytest -q -n auto $(TESTS)
 
 check: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -16,6 +16,8 @@ class Settings:
         self.variables = _names(config.get("variables"))
         self.secrets = _names(config.get("secrets"))
         self.trusted_actions: list[str] = [pattern.lower() for pattern in config.get("trusted-actions", [])]
+        self.allowed_actions = _names(config.get("allowed-actions"))
+        self.forbidden_actions = _names(config.get("forbidden-actions")) or frozenset()
         self.shellcheck: bool = config.get("shellcheck", False)
         self.pyflakes: bool = config.get("pyflakes", False)
         self.repositories: dict[str, str] = config.get("repositories", {})  # `owner/name` to a clone's folder
