@@ -7,6 +7,7 @@ from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.runners import Runner
 from wflint.expr.values import Value, to_text
 from wflint.model.text import Text
+from wflint.model.workflow import Job, Step
 from wflint.source.file import Label, Span
 from wflint_schemas import table
 
@@ -42,6 +43,10 @@ class Timeout(NamedTuple):
         """The `timeout-minutes` itself, as evidence, where the number was written elsewhere."""
         assert self.text is not None
         return [] if self.text.span.overlaps(self.place_of(minutes)) else [self.text.span.label("used here")]
+
+
+def has_timeout(subject: Job | Step) -> bool:
+    return subject.timeout is not None
 
 
 def platform_minutes(name: str) -> int:

@@ -1,0 +1,35 @@
+"""A job holds an accelerator only to build images or write reports.
+
+`docker build` does not see the GPU, even for a CUDA image. A job is reported only if wflint can tell what each of its
+steps does: any other script or action, or a path that may be a mount of that runner, leaves it alone.
+
+```yaml bad
+runs-on: linux-l4-1gpu  # note: linux-l4-1gpu
+steps:
+  - uses: actions/checkout@v6
+  - run: docker build -t trainer:cuda . && docker push trainer:cuda
+```
+```yaml good
+runs-on: linux-l4-1gpu
+steps:
+  - uses: actions/checkout@v6
+  - run: docker build -t trainer:cuda . && docker run --gpus all trainer:cuda pytest
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.chores import light_work
+from wflint.analysis.runner_labels import has_runner, runner_evidence
+from wflint.api import Facts, Finding, JobRun, Severity, code, rule
+
+
+@rule("gpu/idle-accelerator", Severity.NOTE, only=has_runner)
+def check(run: JobRun, facts: Facts) -> Iterator[Finding]:
+    has = run.runner.accelerator
+    if has.is_present and (work := light_work(run)):
+        yield Finding(
+            f"job {code(run.job.id)} only {work}, so the {has.noun} of {code(run.runner.display)} idles",
+            runner_evidence(run, f"has {has.display}"),
+            help="run it on a machine without an accelerator",
+        )

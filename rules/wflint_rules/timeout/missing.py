@@ -1,0 +1,74 @@
+"""A job has no timeout, so a hang holds its runner for six hours.
+
+The weight follows the cost, through the matrix, inputs and callers:
+
+| The job may run on | Finding |
+|---|---|
+| an accelerator, by its labels or by what the job needs | a warning, or a note if some step has a limit |
+| another custom runner | a note |
+| a hosted image, a provider's runner or an unknown one | one note for the workflow |
+
+Where the config's `timeouts` allows the runner less than six hours, it is a warning. A job that calls a workflow
+cannot have a timeout, and `ubuntu-slim` has a short one of its own. The fix writes a guess: adjust it.
+
+```yaml bad
+jobs:
+  train:  # warning: train
+    runs-on: [self-hosted, gpu]
+    steps: [{run: python train.py}]
+```
+```yaml good
+jobs:
+  train:
+    runs-on: [self-hosted, gpu]
+    timeout-minutes: 120
+    steps: [{run: python train.py}]
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.durations import in_words, platform_minutes
+from wflint.analysis.missing_timeouts import Unlimited, allowed_minutes, forgotten_tests, timeout_edit, unlimited_jobs
+from wflint.analysis.runner_labels import runner_evidence
+from wflint.api import Facts, Finding, Fix, Severity, Workflow, code, plural, rule
+
+_HELP = "set `timeout-minutes` a little above the longest normal run"
+
+
+def _for_one(facts: Facts, each: Unlimited, is_over_maximum: bool) -> Finding:
+    runner, accelerator = each.runner, each.runner.accelerator
+    machine = "an accelerator" if runner.is_unknown and each.cost == "accelerator" else code(runner.display)
+    lack = "limits some steps but not the job" if each.has_step_limits else "has no timeout"
+    is_dear = each.cost == "accelerator" and not each.has_step_limits
+    held = f"has {accelerator.display}" if accelerator.is_present else "the runner"
+    return Finding(
+        f"job {code(each.job.id)} {lack}, so a hang holds {machine} for {in_words(platform_minutes('default'))}",
+        each.job.span,
+        help=_HELP,
+        related=[runner_evidence(each.run, held, runner)],
+        severity=Severity.WARNING if is_dear or is_over_maximum else Severity.NOTE,
+        fix=Fix.unsafe("add a timeout", timeout_edit(facts, each)),
+    )
+
+
+@rule("timeout/missing", Severity.WARNING, yields_to=("timeout/required",))
+def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
+    default, cheap, forgotten = platform_minutes("default"), [], set(forgotten_tests(facts, workflow))
+    for each in unlimited_jobs(facts, workflow):
+        is_over_maximum = any(minutes < default for minutes in allowed_minutes(facts, each.job))
+        if each.cost != "other" or is_over_maximum:
+            yield _for_one(facts, each, is_over_maximum)
+        elif each.job not in forgotten:
+            cheap.append(each)
+    if cheap:
+        first, *others = (each.job for each in cheap)
+        subject = f"and {plural(len(others), 'other')} have" if others else "has"
+        yield Finding(
+            f"job {code(first.id)} {subject} no timeout, so a hang runs for {in_words(default)}",
+            first.span,
+            help=_HELP,
+            related=[job.span.label("nor has this") for job in others[:3]],
+            severity=Severity.NOTE,
+            fix=Fix.unsafe("add timeouts", *filter(None, (timeout_edit(facts, each) for each in cheap))),
+        )
