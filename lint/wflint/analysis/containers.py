@@ -118,6 +118,9 @@ def _started(run: StepRun, command: Command) -> Start | None:
         pieces = shown.split() if shown.lstrip().startswith("-") or not shown.strip() else [shown]
         tokens += [_Token(piece, text.span_of(word), False) for piece in pieces]
     options, is_open, rest = _parse(tokens)
+    if not rest and is_open:  # then the last unknown word was the image
+        image = max(at for at, token in enumerate(tokens) if "?" in token.text.partition("=")[0])
+        options, rest = _parse(tokens[:image])[0], [token.text for token in tokens[image:]]
     span = text.scalar.span_of(command.words[command.program].start, command.arguments[skipped - 1].end)
     return Start(span, rest[0] if rest else "?", options, is_open, tuple(rest[1:]))
 

@@ -150,7 +150,8 @@ def relabel(facts: Facts, asked: Asked, new: str | None) -> Fix | None:
     if new is None or span.text != asked.text:
         return None
     home = facts.repository.definition(span.file.path)
-    job = next((job for job in home.all_jobs if job.node.span.contains(span)), None)
+    is_own = asked.job.node.span.contains(span)
+    job = asked.job if is_own else next((job for job in home.all_jobs if job.node.span.contains(span)), None)
     if job is not None and job.runs_on is not None and job.runs_on.node.span.contains(span):
         return Fix.unsafe(f"run on {code(new)}", Edit(span, new))
     settings = [job.node.get("strategy"), job.node.get("with")] if job else [home.node.get("on")]

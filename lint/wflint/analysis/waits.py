@@ -126,7 +126,7 @@ class _Loop:
             return False
         counts = re.search(rf"\(\(|\b(?:let|expr|{'|'.join(data['clocks'])})\b|%s\b|\+=", self.source)
         compares = re.search(r"\s-(?:lt|le|gt|ge|eq|ne)\s", self.source) or any(
-            test.name == "((" or re.search(r"[<>]|[=!]=? *[\"']?\$?\w", self._source_of(test)) for test in self.tests
+            re.search(r"[<>]|[=!]=| = ", self._source_of(test)) or test in block.guard for test in self.tests
         )
         return not (counts and compares)
 
