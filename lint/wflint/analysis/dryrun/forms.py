@@ -1,9 +1,24 @@
 """What becomes of a value's origins when its text is changed."""
 
+import re
+
 from wflint.expr.origins import INERT_FORMS, Origin, OriginKind, Origins, influence
 from wflint.expr.values import Holes, Unknown, Value
+from wflint_schemas import table
 
 SECRET_KINDS = (OriginKind.SECRET, OriginKind.CREDENTIAL, OriginKind.MASKED)
+
+
+def name_words(name: str) -> list[str]:
+    """Of a name such as `secrets.aws_key_id` or `clientEmail`, in lower case."""
+    return [word.lower() for word in re.findall("[A-Z]?[a-z0-9]+|[A-Z0-9]+", name.rpartition(".")[2])]
+
+
+def is_identifier(name: str) -> bool:
+    """Whether a secret's name says that it only names something, as an account, a region or a user does."""
+    facts, words = table("secrets"), name_words(name)
+    telling = [word for word in words if word in facts["credential_words"] or word in facts["identifier_words"]]
+    return bool(telling) and telling[-1] in facts["identifier_words"] and "webhook" not in words and "db" not in words
 
 
 def text_from(origins: Origins) -> Value:

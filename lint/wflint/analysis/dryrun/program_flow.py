@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING, Any
 
-from wflint.analysis.dryrun.forms import reshaped, text_from
+from wflint.analysis.dryrun.forms import SECRET_KINDS, is_identifier, reshaped, text_from
 from wflint.expr.origins import Origin, OriginKind, Origins, influence, merge, through
 from wflint.expr.values import Value
 from wflint.shell.guards import is_narrow
@@ -97,6 +97,10 @@ def _selected(flow: "ScriptFlow", value: Value, selector: str) -> Origins:
         elif origin.kind is OriginKind.CONTEXT and origin.carried and path and origin.name.startswith("github"):
             keys = [Value.of(key) for key in (*origin.name.split(".")[1:], *path)]
             found.append(tuple(o._replace(trail=origin.trail) for o in flow.place.lookup("github", keys).origins))
+        elif origin.name == "secrets":
+            found.append((origin,))  # each member is masked in its own right
+        elif origin.kind in SECRET_KINDS and path and is_identifier(path[-1]):
+            continue
         elif not path or path[-1].lower() not in table("trust")["inert_fields"]:
             found.append((part,))
     return merge(found)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.security.evaluation import evaluations
@@ -37,10 +38,14 @@ def move_to_env(facts: Facts, step: Step, moved: Sequence[Paste]) -> Fix | None:
         return None
     edits = _edits(moved[0].code.scalar, sorted(replacements))
     if entries:
-        keys = list(step.node.entries)
-        before = keys[: keys.index("run" if step.run else "with")]
-        edits.append(add_under(step.node, "env", entries, after=before[-1] if before else None))
+        edits.append(add_to_env(step, entries))
     return Fix.unsafe("pass the value in `env`", *edits)
+
+
+def add_to_env(step: Step, entries: dict[str, NewValue]) -> Edit | None:
+    """A new `env` goes above the script or the inputs."""
+    above = list(takewhile(lambda key: key not in ("run", "with"), step.node.entries))
+    return add_under(step.node, "env", entries, after=above[-1] if above else None)
 
 
 @analysis

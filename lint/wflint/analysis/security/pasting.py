@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
+from wflint.analysis.security.secret_values import secret_steps, stored_secrets
 from wflint.analysis.security.threats import Level, Threat, threat, worst
 from wflint.analysis.trust import may_be_untrusted
 from wflint.expr.origins import Hop, Origin, OriginKind
@@ -166,3 +167,16 @@ def quote_at(code: Text, use: Embedded) -> str | None:
             quote = "" if quote else character
         at = skipped.get(at, at + 1)
     return quote
+
+
+@analysis
+def pasted_secrets(facts: Facts, step: Step) -> dict[Paste, Origin]:
+    """Each expression that may hold one of the repository's secrets."""
+    found = {}
+    for paste in pastes(facts, step) if step.run is None or step in secret_steps(facts, step.job) else ():
+        tree = paste.uses[0].tree
+        if tree and any(read.path[0] in ("secrets", "env", "steps", "inputs") for read in references(tree)):
+            held = (origin for _, value in facts.ask_step(step, paste.value) for origin in stored_secrets(value))
+            if origin := next(held, None):
+                found[paste] = origin
+    return found

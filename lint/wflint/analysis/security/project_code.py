@@ -38,6 +38,8 @@ def program_file(command: Command) -> str | None:
 
 def runs_project(command: Command) -> bool:
     code = table("code")
+    if "-g" in command.literals or "--global" in command.literals:
+        return False
     if is_one_of(command, code["project_runners"]) or is_one_of(command, code["project_modules"]):
         return True
     if is_one_of(command, code["installers"]):

@@ -1,0 +1,99 @@
+"""A secret in a workflow's or job's `env`: which steps get it, and which need it."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from wflint.analysis.dryrun.forms import name_words
+from wflint.analysis.facts import Facts
+from wflint.analysis.security.moving import add_to_env
+from wflint.analysis.security.project_code import installation, program_file, project_code
+from wflint.analysis.security.secret_values import stored_secrets
+from wflint.expr.origins import Origin
+from wflint.model.text import Table, Text
+from wflint.model.workflow import Job, Step, Workflow
+from wflint.source.edits import Edit, Fix, remove_entry
+from wflint.source.file import Span
+from wflint.source.nodes import entries
+from wflint_schemas import table
+
+
+class Scope(NamedTuple):
+    """`users` name the variable. `exposed` are the places where other steps run code that is not the workflow's."""
+
+    owner: Workflow | Job
+    entry: Text
+    origin: Origin
+    users: list[Step]
+    exposed: list[Span]
+    installs: bool
+
+    @property
+    def is_read_unnamed(self) -> bool:
+        """Whether well-known tools look for this variable by themselves."""
+        return _is_listed(self.entry.name, "read_by_tools")
+
+    @property
+    def is_read_only(self) -> bool:
+        return not set(name_words(self.origin.name)).isdisjoint(table("secrets")["read_only_words"])
+
+
+def _is_listed(name: str, key: str) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in table("secrets")[key])
+
+
+def shared_secrets(facts: Facts, workflow: Workflow) -> Iterator[Scope]:
+    owners: list[Workflow | Job] = [workflow, *workflow.all_jobs]
+    for owner in owners:
+        for name, entry in owner.env.items():
+            if not entry.reads("secrets") or _is_listed(name, "read_by_installers"):
+                continue
+            job = owner if isinstance(owner, Job) else workflow.blank_job
+            origins = (each for run in facts.runs(workflow) for each in stored_secrets(run.header(job).value(entry)))
+            if origin := next(origins, None):
+                yield _scope(facts, owner, entry, origin)
+
+
+def _scope(facts: Facts, owner: Workflow | Job, entry: Text, origin: Origin) -> Scope:
+    name = entry.name
+    jobs = [owner] if isinstance(owner, Job) else [job for job in owner.all_jobs if name not in job.env]
+    steps = [step for job in jobs for step in job.steps if name not in step.env]
+    users = [step for step in steps if _names(facts, step, name)]
+    others = [step for step in steps if step not in users] if users else steps
+    installs = [span for step in others if (span := installation(facts, step))]
+    # Where no step names it, the project's own code is what reads it.
+    is_needed_by_project = not users or _is_listed(name, "read_by_tools")
+    runs = [] if is_needed_by_project else [span for step in others if (span := project_code(facts, step))]
+    return Scope(owner, entry, origin, users, list(dict.fromkeys(installs + runs)), bool(installs))
+
+
+def _names(facts: Facts, step: Step, name: str) -> bool:
+    """In the step, the local action that it uses or a script of the repository that it runs."""
+    texts = [step.node.span.text]
+    if action := facts.calls.action(step):
+        texts.append(action.file.text)
+    for command in step.script.commands if step.script else ():
+        path = program_file(command)
+        file = facts.repository.read(path) if path else None
+        texts += [file.text] if file else []
+    return any(name in text and re.search(rf"(?<![\w-])(?<!secrets\.){re.escape(name)}\b", text) for text in texts)
+
+
+def move_to_users(scope: Scope) -> Fix | None:
+    """None where a program may read it unnamed, or where a place that a step's `env` does not reach reads it."""
+    owner, entry = scope.owner, scope.entry
+    fields = owner.fields
+    if not scope.users or scope.is_read_unnamed or "\n" in entry.text or entry.reads("env"):
+        return None
+    for field in fields:
+        if field.text.reads("env", entry.name.lower()) and (field.step is None or field.path[-2] == "env"):
+            return None
+    added = (add_to_env(step, {entry.name: entry.text}) for step in scope.users)
+    return Fix.unsafe("move it to the steps that name it", _remove(owner, owner.env, entry.name), *added)
+
+
+def _remove(owner: Workflow | Job, env: Table, name: str) -> Edit | None:
+    if env.node is None or len(entries(env.node)) == 1:
+        return remove_entry(owner.node, "env")
+    return remove_entry(env.node, name)

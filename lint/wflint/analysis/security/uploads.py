@@ -1,0 +1,122 @@
+"""The secrets and tokens that lie in what a job uploads or caches."""
+
+import posixpath
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from wflint.analysis.dryrun import file_flow
+from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.facts import Facts, analysis
+from wflint.analysis.releases import version
+from wflint.analysis.security.secret_values import secret_steps, secrets_in
+from wflint.expr.origins import Origin
+from wflint.model.workflow import Job, Step
+from wflint.source.edits import Fix, add_under
+from wflint_schemas import table
+
+_HIDDEN_LEFT_OUT_FROM = (4, 4, 0)
+_TOKEN_OUTSIDE_WORKSPACE_FROM = (6,)
+
+
+class Upload(NamedTuple):
+    """`before` are the steps that have run when the files are packed."""
+
+    kind: str
+    included: list[str]
+    excluded: list[str]
+    takes_hidden: bool
+    before: list[StepRun]
+
+    def takes(self, path: str) -> bool:
+        def covers(pattern: str) -> bool:
+            if fnmatchcase(path, pattern + "/*"):
+                return True
+            if "**" in pattern:
+                return fnmatchcase(path, pattern.replace("**/", "*"))
+            return fnmatchcase(path, pattern) and path.count("/") == pattern.count("/")
+
+        def hides(pattern: str) -> bool:
+            return not self.takes_hidden and "/." in path[len(pattern.partition("*")[0].rstrip("/")) :]
+
+        is_removed = any(_removes(run.step, path) for run in self.before)
+        is_taken = any(covers(each) and not hides(each) for each in self.included)
+        return is_taken and not is_removed and not any(map(covers, self.excluded))
+
+
+def _removes(step: Step, path: str) -> bool:
+    commands = step.script.named("rm", "shred") if step.script and step.run else []
+    names = path.removeprefix(file_flow.WORKSPACE).split("/")
+    operands = (word for command in commands for word in command.arguments)
+    return any(
+        w.literal is None or any(fnmatchcase(n, posixpath.basename(w.prefix.rstrip("/"))) for n in names if n)
+        for w in operands
+    )
+
+
+def is_upload(step: Step) -> bool:
+    return "path" in step.inputs and step.action_name in table("secrets")["uploaders"]
+
+
+def _upload(run: StepRun) -> Upload:
+    step = run.step
+    assert step.uses is not None
+    kind = table("secrets")["uploaders"][step.action_name]
+    lines = (file_flow.spell(run.value(step.inputs["path"]).as_text()) or "").split("\n")
+    patterns = [(line.startswith("!"), file_flow.absolute(line.lstrip("!"))) for line in map(str.strip, lines) if line]
+    numbers, asked = version(step.uses), step.inputs.get("include-hidden-files")
+    is_old = numbers is not None and numbers < _HIDDEN_LEFT_OUT_FROM and numbers != (4,)
+    return Upload(
+        kind,
+        [pattern for is_excluded, pattern in patterns if not is_excluded],
+        [pattern for is_excluded, pattern in patterns if is_excluded],
+        kind == "cache" or is_old or (asked is not None and asked.text == "true"),
+        run.job_run.steps if step.action_name == "actions/cache" else run.earlier,
+    )
+
+
+def uploaded_secrets(facts: Facts, run: StepRun) -> Iterator[tuple[str, Origin]]:
+    """With the kind of upload: 'artifact' or 'cache'."""
+    writers = {site.step for site in run.site.timeline.sites if _may_write_secret(facts, site.step)}
+    upload = _upload(run) if writers else None
+    for writer in upload.before if upload else ():
+        script = writer.script if writer.step in writers else None
+        for write in (each for named in file_flow.writes(script).values() for each in named) if script else ():
+            held = secrets_in(file_flow.written(writer.flow, write))
+            if held and upload and upload.takes(file_flow.path_of(writer.flow, write.target)):
+                yield upload.kind, held[0]
+
+
+def _may_write_secret(facts: Facts, step: Step) -> bool:
+    return step in secret_steps(facts, step.job) and step.script is not None and bool(file_flow.writes(step.script))
+
+
+def uploaded_checkouts(run: StepRun) -> Iterator[tuple[str, StepRun]]:
+    """The checkouts whose `.git/config`, with the token in it, is packed."""
+    if not any(_stores_token_in_workspace(site.step) for site in run.site.timeline.sites):
+        return
+    upload = _upload(run)
+    for checkout in upload.before if upload.takes_hidden else ():
+        if _stores_token_in_workspace(checkout.step):
+            given = checkout.input("path")
+            folder = file_flow.spell(given) if given else "."
+            if folder is not None and upload.takes(file_flow.absolute(f"{folder or '.'}/.git/config")):
+                yield upload.kind, checkout
+
+
+def _stores_token_in_workspace(step: Step) -> bool:
+    if step.uses is None or step.action_name != "actions/checkout":
+        return False
+    numbers, persists = version(step.uses), step.inputs.get("persist-credentials")
+    return numbers is not None and numbers < _TOKEN_OUTSIDE_WORKSPACE_FROM and (not persists or persists.text == "true")
+
+
+@analysis
+def uses_remote(facts: Facts, job: Job) -> bool:
+    """Whether a script of the job may need the checkout's token."""
+    commands = (command for step in job.steps if step.script for command in step.script.named("git"))
+    return any(word in ("push", "pull", "fetch", "submodule") for command in commands for word in command.literals)
+
+
+def forget_token(checkout: Step) -> Fix | None:
+    return Fix.unsafe("do not keep the token", add_under(checkout.node, "with", {"persist-credentials": False}, "uses"))

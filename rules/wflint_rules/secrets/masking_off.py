@@ -1,0 +1,29 @@
+"""An action is told not to mask the credential that it makes.
+
+The credential then shows in the log of every step that is given it. It is mostly done to pass it to another job, where
+a masked output would be dropped.
+
+```yaml bad
+- uses: aws-actions/amazon-ecr-login@v2
+  with:
+    mask-password: "false"  # finding: false
+```
+```yaml good
+- uses: aws-actions/amazon-ecr-login@v2
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.dryrun.action_flow import masking_switch
+from wflint.api import Facts, Finding, Severity, Step, code, rule
+
+
+@rule("secrets/masking-off", Severity.WARNING, security=True)
+def check(step: Step, facts: Facts) -> Iterator[Finding]:
+    if switch := masking_switch(step):
+        yield Finding(
+            f"{code(step.action_name)} will not mask its credential, so any step that gets it shows it in the log",
+            switch.span,
+            help=f"remove {code(switch.name)}, and log in within each job that needs the credential",
+        )
