@@ -21,6 +21,10 @@ from wflint.expr.values import (
 )
 
 _PLACEHOLDER = r"\{\{|\}\}|\{([0-9]{1,3})(?::)?\}|[{}]"
+_LAX_JSON = (
+    r"""(?s)"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+(?:'|\\?\Z)|/\*.*?(?:\*/|\Z)|//[^\n]*|,(?=\s*[\]}])"""
+    r"|(?P<word>[\w$.+-]++)(?P<colon>\s*:)?"
+)
 
 
 class EvaluationError(Exception):
@@ -127,10 +131,29 @@ def _to_json(arguments: list[Value]) -> Value:
     return concatenate(_json_parts(arguments[0], "")).with_origins(arguments[0].deep_origins)
 
 
+def _strict_json(token: re.Match[str]) -> str:
+    """GitHub's reader also takes single quotes, comments, bare keys, a last comma, and octal and hex numbers."""
+    text = token[0]
+    if token["word"] is None:
+        if len(text) > 1 and text[0] == text[-1] == "'":
+            inner = re.sub(r'\\.|"', lambda found: {"\\'": "'", '"': '\\"'}.get(found[0], found[0]), text[1:-1])
+            return f'"{inner}"'
+        return " " if text[0] in ",/" else text
+    if token["colon"]:
+        return f'"{token["word"]}":'
+    if re.fullmatch("0[0-7]+|0[xX][0-9a-fA-F]+", text):
+        return str(int(text, 8 if text.isdigit() else 16))
+    return "null" if text == "undefined" else text
+
+
 def parse_json(text: str) -> Value:
     """Raises EvaluationError. Like GitHub, it ignores what follows the first value."""
+    decode = json.JSONDecoder(strict=False).raw_decode
     try:
-        return from_data(json.JSONDecoder(strict=False).raw_decode(text.strip())[0])
+        try:
+            return from_data(decode(text.strip())[0])
+        except ValueError:
+            return from_data(decode(re.sub(_LAX_JSON, _strict_json, text).strip())[0])
     except (ValueError, RecursionError, OverflowError) as error:
         raise EvaluationError(f"the text is not JSON ({getattr(error, 'msg', 'it is too large')})") from None
 

@@ -36,8 +36,9 @@ _HINTS = {
 
 
 class ExpressionError(Exception):
-    def __init__(self, message: str, start: int, end: int, help: str = "") -> None:
+    def __init__(self, message: str, start: int, end: int, help: str = "", is_limit: bool = False) -> None:
         super().__init__(message)
+        self.is_limit = is_limit  # well formed, perhaps, but too large
         self.message = message
         self.start = start
         self.end = end
@@ -53,7 +54,7 @@ def parse(text: str, start: int = 0, end: int | None = None) -> Expr:
     end = len(text) if end is None else end
     if end - start > MAX_LENGTH:
         message = f"the expression is longer than {MAX_LENGTH:,} characters"
-        raise ExpressionError(message, start, end, "split it over several steps")
+        raise ExpressionError(message, start, end, "split it over several steps", is_limit=True)
     parser = _Parser(text, start, end)
     if not parser.token:
         return Literal(start, end, None)
@@ -91,7 +92,8 @@ class _Parser:
         return ExpressionError(f"unexpected {code(self.token)} in the expression", self.start, self.end, help)
 
     def too_deep(self) -> ExpressionError:
-        return ExpressionError(f"the expression nests more than {MAX_DEPTH} levels deep", self.first, self.limit)
+        message = f"the expression nests more than {MAX_DEPTH} levels deep"
+        return ExpressionError(message, self.first, self.limit, "split it over several steps", is_limit=True)
 
     def expect(self, token: str) -> None:
         if self.token != token:

@@ -1,0 +1,22 @@
+"""The placeholders of a `format()` string do not fit its arguments.
+
+A placeholder with no argument, or a lone brace, fails the expression. An argument that is never used is a warning.
+
+```yaml bad
+- run: echo ${{ format('{1}-{2}', runner.os, runner.arch) }}  # finding: '{1}-{2}'
+```
+```yaml good
+- run: echo ${{ format('{0}-{1}', runner.os, runner.arch) }}
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.typecheck import flaws
+from wflint.api import Definition, Facts, Finding, Severity, rule
+
+
+@rule("expression/format-placeholder", Severity.ERROR)
+def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
+    for problem, is_minor in flaws(facts, definition, "format-placeholder"):
+        yield Finding.of(problem, Severity.WARNING if is_minor else None)

@@ -1,0 +1,38 @@
+"""An expression reads a secret that is neither declared nor listed in the config.
+
+The read is empty. With `secrets` in the config every read is checked. Without it, only a reusable workflow that
+declares its secrets and has no caller at hand is checked. As a caller may say `secrets: inherit`, that is a note
+unless a declared name is near.
+
+```yaml bad
+on:
+  workflow_call:
+    secrets:
+      PYPI_TOKEN: {required: true}
+steps:
+  - run: make publish
+    env:
+      TOKEN: ${{ secrets.PYPI_TOKN }}  # finding: PYPI_TOKN
+```
+```yaml good
+on:
+  workflow_call:
+    secrets:
+      PYPI_TOKEN: {required: true}
+steps:
+  - run: make publish
+    env:
+      TOKEN: ${{ secrets.PYPI_TOKEN }}
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.typecheck import flaws
+from wflint.api import Definition, Facts, Finding, Severity, rule
+
+
+@rule("expression/unknown-secret", Severity.WARNING)
+def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
+    for problem, is_minor in flaws(facts, definition, "unknown-secret"):
+        yield Finding.of(problem, Severity.NOTE if is_minor else None)

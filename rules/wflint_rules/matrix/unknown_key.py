@@ -1,0 +1,31 @@
+"""An expression reads a matrix key that no leg has.
+
+The read is always empty. It is a note where the value has a fallback, is only tested or only appears in a `name`, and
+no key is near. A matrix that an expression may add keys to is left alone.
+
+```yaml bad
+strategy:
+  matrix:
+    python-version: ['3.12', '3.13']
+steps:
+  - run: uv sync --python ${{ matrix.python }}  # finding: python
+```
+```yaml good
+strategy:
+  matrix:
+    python-version: ['3.12', '3.13']
+steps:
+  - run: uv sync --python ${{ matrix.python-version }}
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.typecheck import flaws
+from wflint.api import Definition, Facts, Finding, Severity, rule
+
+
+@rule("matrix/unknown-key", Severity.WARNING)
+def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
+    for problem, is_minor in flaws(facts, definition, "unknown-matrix-key"):
+        yield Finding.of(problem, Severity.NOTE if is_minor else None)

@@ -1,0 +1,39 @@
+"""An expression reads a job that is not in this job's `needs`.
+
+The read is always empty. The `needs` context holds only the jobs named there, not the jobs that those need.
+
+```yaml bad
+jobs:
+  build:
+    runs-on: ubuntu-latest
+    outputs: {tag: v1}
+    steps: [{run: make}]
+  test:
+    runs-on: ubuntu-latest
+    steps:
+      - run: echo ${{ needs.build.outputs.tag }}  # finding: build
+```
+```yaml good
+jobs:
+  build:
+    runs-on: ubuntu-latest
+    outputs: {tag: v1}
+    steps: [{run: make}]
+  test:
+    needs: build
+    runs-on: ubuntu-latest
+    steps:
+      - run: echo ${{ needs.build.outputs.tag }}
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.typecheck import flaws
+from wflint.api import Definition, Facts, Finding, Severity, rule
+
+
+@rule("needs/not-needed", Severity.WARNING)
+def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
+    for flaw in flaws(facts, definition, "not-needed"):
+        yield Finding.of(flaw.problem)

@@ -1,0 +1,41 @@
+"""An expression reads an output that the job does not declare.
+
+The read is always empty. A step's output leaves its job only through the job's `outputs`, and a called workflow only
+through `on.workflow_call.outputs`. A called workflow that is not at hand is left alone.
+
+```yaml bad
+jobs:
+  build:
+    runs-on: ubuntu-latest
+    outputs: {tag: v1}
+    steps: [{run: make}]
+  test:
+    needs: build
+    runs-on: ubuntu-latest
+    steps:
+      - run: echo ${{ needs.build.outputs.version }}  # finding: version
+```
+```yaml good
+jobs:
+  build:
+    runs-on: ubuntu-latest
+    outputs: {tag: v1}
+    steps: [{run: make}]
+  test:
+    needs: build
+    runs-on: ubuntu-latest
+    steps:
+      - run: echo ${{ needs.build.outputs.tag }}
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.typecheck import flaws
+from wflint.api import Definition, Facts, Finding, Severity, rule
+
+
+@rule("needs/unknown-output", Severity.WARNING)
+def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
+    for flaw in flaws(facts, definition, "unknown-job-output"):
+        yield Finding.of(flaw.problem)
