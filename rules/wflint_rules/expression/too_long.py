@@ -4,8 +4,9 @@ GitHub refuses the file. A value with `${{ }}` anywhere in it counts as one expr
 limit as soon as it holds one. A script without any is left alone.
 
 ```yaml bad
-- if: |
-    !!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!env.A  # finding: !!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!env.A
+- if: >-
+    !!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!  # finding: !!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!
+    !!!!!!!!!!env.A
   run: make
 ```
 ```yaml good
