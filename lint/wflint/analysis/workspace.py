@@ -4,7 +4,7 @@ Paths are relative to the workspace, which is ''.
 """
 
 import posixpath
-from enum import Enum
+from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ from wflint.analysis.file_tree import file_tree
 from wflint.analysis.globs import glob, is_glob, pattern_lines
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Holes, Option, Unknown, Value
+from wflint.model.text import Text
+from wflint.model.workflow import Step
 from wflint.shell.script import Command
 from wflint_schemas import table
 
@@ -23,11 +25,11 @@ _MAX_CHECKOUTS = 32
 
 
 class Presence(Enum):
-    TRACKED = "in a checkout of this repository"
-    NOT_TRACKED = "this repository is checked out there, and has no such file"
-    NOT_CHECKED_OUT = "nothing is checked out there"
-    LEFT_OUT = "in this repository, but outside the sparse checkout"
-    UNKNOWN = "unknown"
+    TRACKED = auto()  # in a checkout of this repository
+    NOT_TRACKED = auto()  # this repository is checked out there, and has no such file
+    NOT_CHECKED_OUT = auto()  # nothing is checked out there
+    LEFT_OUT = auto()  # in this repository, but outside the sparse checkout
+    UNKNOWN = auto()
 
 
 class Checkout(NamedTuple):
@@ -54,6 +56,13 @@ class Lookup(NamedTuple):
     def is_absent(self) -> bool:
         return self.presence not in (Presence.TRACKED, Presence.UNKNOWN)
 
+    @property
+    def where(self) -> str:
+        """Ends a sentence such as "there is no such file"."""
+        if self.presence is Presence.NOT_TRACKED:
+            return "in the repository"
+        return "in the sparse checkout" if self.presence is Presence.LEFT_OUT else "in the workspace"
+
 
 _UNKNOWN = Lookup(Presence.UNKNOWN)
 
@@ -78,6 +87,11 @@ def in_workspace(option: Option, base: str | None = "") -> str | None:
 
 def is_within(path: str, folder: str) -> bool:
     return not folder or f"{path}/".startswith(f"{folder}/")
+
+
+def directory_setting(step: Step) -> Text | None:
+    job = step.job
+    return step.working_directory or job.defaults.working_directory or job.workflow.defaults.working_directory
 
 
 class _History:
@@ -156,13 +170,24 @@ class Workspace:
 
     @property
     def working_directory(self) -> str | None:
-        """Where the step's script starts. None if that is unknown or outside the workspace."""
-        step = self._run.step
-        defaults = (step.job.defaults, step.job.workflow.defaults)
-        setting = step.working_directory or defaults[0].working_directory or defaults[1].working_directory
+        """Where the script starts or, with a command, where that runs. None if unknown or outside the workspace."""
+        setting, job = directory_setting(self._run.step), self._run.step.job
         if setting is None:
-            return None if any(each.is_open for each in defaults) else ""
-        return in_workspace(self._run.value(setting).as_text().only)
+            folder = None if job.defaults.is_open or job.workflow.defaults.is_open else ""
+        else:
+            folder = in_workspace(self._run.value(setting).as_text().only)
+        script, command = self._run.step.script, self._command
+        if script is None or command is None:
+            return folder
+        for move in script.named("cd", "pushd", "popd"):
+            apart = {block.kind for block in move.blocks if not block.contains(command.start)}
+            if move.start >= command.start:
+                folder = None if move is not command and (command.inside("loop", "function")) else folder
+            elif apart.isdisjoint(("subshell", "substitution")):
+                is_plain = apart <= {"tested", "group"} and move.name != "popd" and len(move.arguments) == 1
+                is_plain = is_plain and move.literals != ["-"]
+                folder = in_workspace(self._run.flow.word(move.arguments[0]).only, folder) if is_plain else None
+        return folder
 
     @property
     def starts_empty(self) -> bool:
@@ -218,12 +243,24 @@ class Workspace:
             if not self._is_left_out(checkout, inner):
                 return Lookup(Presence.TRACKED, inner, checkout, True)
             return self._unless_supplied(pattern, Lookup(Presence.LEFT_OUT, inner, checkout), folder)
-        if tree.may_hide_match(glob(inner)) or is_within(inner, ".git"):
+        submodules = checkout.run.input("submodules")
+        has_submodules = self.effect > Effect.NONE or (submodules is not None and submodules.text != "false")
+        is_hidden = tree.may_hide_match(glob(inner)) if has_submodules else tree.is_opaque(glob(inner).folder)
+        if is_hidden or is_within(inner, ".git"):
             return _UNKNOWN
         known = posixpath.join(folder, tree.known_part(glob(inner).folder)).rstrip("/")
         found = self._unless_supplied(pattern, Lookup(Presence.NOT_TRACKED, inner, checkout), known)
         is_built = found.is_absent and not found.is_certain and tree.is_ignored(inner.replace("*", "x"))
         return _UNKNOWN if is_built else found
+
+    def suggest(self, absent: Lookup) -> str | None:
+        """What was likely meant, as a path from the workspace."""
+        tree = file_tree(self._facts)
+        if absent.presence is Presence.NOT_CHECKED_OUT:
+            folders = [each.folder for each in self.checkouts if each.is_own and each.folder]
+            return f"{folders[0]}/{absent.path}" if folders and tree.has_match(glob(absent.path)) else None
+        guess = tree.suggest(absent.path) if absent.presence is Presence.NOT_TRACKED else None
+        return posixpath.join(absent.checkout.folder or "", guess) if guess and absent.checkout else None
 
     def _is_left_out(self, checkout: Checkout, path: str) -> bool:
         if checkout.sparse is None or checkout.sparse.text is None or is_glob(path):
@@ -252,11 +289,12 @@ class Workspace:
             if other is not absent.checkout and (other.folder is None or is_rival or is_below):
                 return _UNKNOWN
         names = [name for name in pattern[len(known) :].split("/") if name and not is_glob(name)]
-        if any(map(self._is_mentioned, {*names[:1], *names[-1:]})) or self._is_received(start):
+        if any(map(self.is_mentioned, {*names[:1], *names[-1:]})) or self._is_received(start):
             return _UNKNOWN
         return absent._replace(is_certain=self.effect is Effect.NONE)
 
-    def _is_mentioned(self, name: str) -> bool:
+    def is_mentioned(self, name: str) -> bool:
+        """Whether an earlier script or input has this file name, and so may have written the file."""
         order, script = self._run.site.order, self._run.step.run
         words = words_in(name)
         if any(self._history.first_mentions.get(word, order) < order for word in words):

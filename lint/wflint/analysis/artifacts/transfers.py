@@ -1,0 +1,190 @@
+"""The uploads and downloads of one run, and the order between them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wflint.analysis.dryrun.runs import JobRun, WorkflowRun
+from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.dryrun.timeline import Site
+from wflint.analysis.facts import Facts, analysis
+from wflint.analysis.globs import alternatives, glob
+from wflint.analysis.releases import version
+from wflint.analysis.texts import glob_parts, may_equal, parts_may_equal, parts_of
+from wflint.expr.values import UNKNOWN_TEXT, Value
+from wflint.model.workflow import Job, Step
+from wflint.source.file import Span
+from wflint_schemas import table
+
+UPLOAD = "actions/upload-artifact"
+DOWNLOAD = "actions/download-artifact"
+_MAX_TRANSFERS = 2048
+
+
+def is_upload(step: Step) -> bool:
+    return step.action_name in table("artifacts")["uploads"]
+
+
+def is_file_upload(step: Step) -> bool:
+    return step.action_name == UPLOAD
+
+
+def is_download(step: Step) -> bool:
+    """From the same run."""
+    known = table("artifacts")
+    return step.action_name in known["downloads"] and not any(name in step.inputs for name in known["other_run_inputs"])
+
+
+def is_from(step: Step, feature: str) -> bool | None:
+    """Whether the action's version has a feature of the table. None is unknown."""
+    found, first = version(step.uses) if step.uses else None, tuple(table("artifacts")[feature])
+    if found is None or (len(found) < len(first) and found == first[: len(found)]):
+        return None
+    return found >= first
+
+
+class Transfer(NamedTuple):
+    """`name` is None for a download of all artifacts, or of those that match `pattern`."""
+
+    run: StepRun
+    name: Value | None
+    pattern: Value | None = None
+
+    @property
+    def span(self) -> Span:
+        step = self.run.step
+        text = step.inputs.get("name" if self.name else "pattern")
+        return text.span if text else step.span
+
+    @property
+    def shown(self) -> str:
+        value = self.name or self.pattern
+        return value.display if value else "*"
+
+    @property
+    def jobs(self) -> tuple[JobRun, ...]:
+        """The calling jobs, outermost first, then its own."""
+        return (*self.run.job_run.workflow_run.chain, self.run.job_run)
+
+    def may_take(self, upload: "Transfer") -> bool:
+        assert upload.name is not None
+        if self.name is not None:
+            return may_equal(self.name, upload.name)
+        choices = alternatives(self.pattern.text) if self.pattern and self.pattern.text else None
+        if self.pattern is None or (self.pattern.text and choices is None):
+            return True
+        if choices and upload.name.text is not None:
+            return any(glob(each, False).matches(upload.name.text) for each in choices)
+        wanted = [glob_parts(each) for each in choices or self.pattern.options]
+        return any(parts_may_equal(each, parts_of(option)) for each in wanted for option in upload.name.options)
+
+
+def uploaded_name(run: StepRun) -> Value:
+    """An unarchived file is named after itself."""
+    name, archive = run.input("name"), run.input("archive")
+    if run.step.inputs.is_open or (archive is not None and archive.text != "true"):
+        return UNKNOWN_TEXT
+    return Value.of(table("artifacts")["uploads"][run.step.action_name]) if name is None or name.text == "" else name
+
+
+def _download(run: StepRun) -> Transfer:
+    name = run.input("name") if run.step.action_name == DOWNLOAD else None
+    pattern = run.input("pattern")
+    if name is not None and name.text != "":
+        return Transfer(run, name)
+    return Transfer(run, None, pattern if pattern and pattern.text != "" else None)
+
+
+class Transfers:
+    """Of a whole run, from its top workflow down. It `is_complete` unless there were too many to list."""
+
+    def __init__(self, facts: Facts, top: WorkflowRun) -> None:
+        self._facts = facts
+        self.top = top
+        self.uploads: list[Transfer] = []
+        self.downloads: list[Transfer] = []
+        self.is_complete = True
+        self._add(top)
+        self._by_name: dict[str | None, list[Transfer]] = {}
+        for upload in self.uploads:
+            name = upload.name.text if upload.name else None
+            self._by_name.setdefault(name and name.lower(), []).append(upload)
+        self._by_step: dict[tuple[Step, bool], list[Transfer]] = {}
+        for is_sent, transfers in ((True, self.uploads), (False, self.downloads)):
+            for each in transfers:
+                self._by_step.setdefault((each.run.step, is_sent), []).append(each)
+
+    def _add(self, run: WorkflowRun) -> None:
+        for job in run.workflow.all_jobs:
+            if (job.uses or _sites(self._facts, job)) and run.can_run(job):
+                for leg in run.legs(job):
+                    self.is_complete &= len(self.uploads) + len(self.downloads) < _MAX_TRANSFERS
+                    if self.is_complete:
+                        self._add_leg(leg)
+
+    def _add_leg(self, leg: JobRun) -> None:
+        if leg.job.uses is not None and (called := leg.called):
+            self._add(called)
+        for run in (StepRun(leg, site) for site in _sites(self._facts, leg.job)):
+            if run.can_run:
+                self.downloads += [_download(run)] if is_download(run.step) else []
+                self.uploads += [Transfer(run, uploaded_name(run))] if is_upload(run.step) else []
+
+    def uploads_of(self, step: Step) -> list[Transfer]:
+        return self._by_step.get((step, True), [])
+
+    def downloads_of(self, step: Step) -> list[Transfer]:
+        return self._by_step.get((step, False), [])
+
+    def sources(self, download: Transfer) -> list[Transfer]:
+        """The uploads that it may take, whenever they happen."""
+        name = download.name.text if download.name else None
+        near = [*self._by_name.get(name.lower(), []), *self._by_name.get(None, [])] if name else self.uploads
+        return [upload for upload in near if upload.run.site is not download.run.site and download.may_take(upload)]
+
+
+@analysis
+def _sites(facts: Facts, job: Job) -> list[Site]:
+    return [site for site in facts.dry_run.timeline(job).sites if is_upload(site.step) or is_download(site.step)]
+
+
+@analysis
+def _transfers(facts: Facts, top: WorkflowRun) -> Transfers:
+    return Transfers(facts, top)
+
+
+@analysis
+def runs_with(facts: Facts, step: Step) -> list[Transfers]:
+    """The transfers of every run that a step may be part of."""
+    workflows = dict.fromkeys(
+        site.timeline.job.workflow for site in facts.dry_run.sites(step) if not site.timeline.job.action
+    )
+    tops = dict.fromkeys(run.top for workflow in workflows for run in facts.runs(workflow))
+    return [_transfers(facts, top) for top in tops]
+
+
+def parting(first: tuple[JobRun, ...], second: tuple[JobRun, ...]) -> tuple[JobRun, JobRun] | None:
+    """Where two chains of calls part: two jobs of one workflow, or two legs of one job. None if they never do."""
+    return next(((one, other) for one, other in zip(first, second, strict=False) if one is not other), None)
+
+
+def precedes(facts: Facts, first: Transfer, second: Transfer) -> bool:
+    """Whether `first` is over when `second` starts. Legs of one job count as if they went step by step together."""
+    for one, other in zip(first.jobs, second.jobs, strict=False):
+        if one.job is not other.job:
+            return facts.graph(one.job.workflow).depends_on(other.job, one.job)
+    return first.run.site.order < second.run.site.order
+
+
+def steps_before(facts: Facts, transfer: Transfer) -> Iterator[Step | None]:
+    """Every step that is over when it starts, in any scenario. None stands for those of a workflow not at hand."""
+    yield from (site.step for site in transfer.run.site.timeline.sites[: transfer.run.site.order])
+    pending = [job for run in transfer.jobs for job in facts.graph(run.job.workflow).ancestors(run.job)]
+    seen = set(pending)
+    while pending:
+        job = pending.pop()
+        yield from (site.step for site in facts.dry_run.timeline(job).sites)
+        if (callee := facts.calls.callee(job)) is not None:
+            pending += [each for each in callee.all_jobs if each not in seen]
+            seen.update(callee.all_jobs)
+        elif job.uses is not None:
+            yield None

@@ -1,0 +1,133 @@
+"""Every cache step of a repository, to tell which restores can meet which saves."""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from wflint.analysis.caches.steps import Cache, is_cache, is_save
+from wflint.analysis.dryrun.runs import JobRun
+from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.facts import Facts, analysis
+from wflint.analysis.globs import is_glob
+from wflint.analysis.texts import may_equal, may_start_with
+from wflint.expr.origins import OriginKind
+from wflint.expr.values import Value
+from wflint.model.workflow import Step
+from wflint_schemas import table
+
+
+class Use(NamedTuple):
+    """A cache step's values, for all the scenarios that agree on them."""
+
+    cache: Cache
+    key: Value
+    prefixes: list[Value]
+    paths: list[Value]
+    saves: bool
+
+
+def use_of(facts: Facts, run: StepRun) -> Use:
+    cache = Cache(facts, run)
+    prefixes = [line.value for line in cache.restore_keys] if cache.action.restores else []
+    return Use(cache, cache.key, prefixes, [line.value for line in cache.paths], cache.saves)
+
+
+@analysis
+def uses_of(facts: Facts, step: Step) -> list[Use]:
+    found: dict[Hashable, Use] = {}
+    for run, use in facts.ask_step(step, lambda run: use_of(facts, run)):
+        # A composite action that the repository uses is judged by those uses.
+        if run.job_run.job.action is None or not facts.calls.users(run.job_run.job.action):
+            values = (use.key, *use.prefixes, *use.paths)
+            found.setdefault((run.site, use.saves, *(value.options for value in values)), use)
+    return list(found.values())
+
+
+@analysis
+def cache_steps(facts: Facts) -> list[Step]:
+    repository = facts.repository
+    definitions = (
+        facts.linted if repository.is_loose else [*repository.mentioning("cache", with_actions=True), *facts.linted]
+    )
+    return [step for definition in dict.fromkeys(definitions) for step in definition.steps if is_cache(step)]
+
+
+def _same_store(first: Use, second: Use) -> bool:
+    return first.cache.action.store == second.cache.action.store
+
+
+def savers(facts: Facts, use: Use) -> Iterator[Use]:
+    others = (other for step in cache_steps(facts) if is_save(step) for other in uses_of(facts, step))
+    return (other for other in others if other.saves and _same_store(use, other))
+
+
+def readers(facts: Facts, use: Use) -> Iterator[Use]:
+    others = (other for step in cache_steps(facts) for other in uses_of(facts, step))
+    return (other for other in others if other.cache.action.restores and _same_store(use, other))
+
+
+def _hashed_files(key: Value) -> list[str] | None:
+    patterns = [
+        each.removeprefix("./") for origin in key.from_kind(OriginKind.FILE_HASH) for each in origin.name.split("\n")
+    ]
+    return None if not patterns or any(map(is_glob, patterns)) else sorted(patterns)
+
+
+def _hash_other_files(first: Value, second: Value) -> bool:
+    """Alike but for hashes that are of files with other names."""
+    files = [_hashed_files(first), _hashed_files(second)]
+    names = [[path.rpartition("/")[2] for path in each] for each in files if each]
+    return len(names) == 2 and names[0] != names[1] and first.display == second.display
+
+
+def has_same_key(restore: Use, save: Use) -> bool:
+    """Whether they may."""
+    return may_equal(restore.key, save.key) and not _hash_other_files(restore.key, save.key)
+
+
+def finds_key(restore: Use, save: Use) -> bool:
+    """Whether it may: the key itself is also tried as a prefix."""
+    by_key = may_start_with(save.key, restore.key) and not _hash_other_files(restore.key, save.key)
+    return by_key or any(may_start_with(save.key, prefix) for prefix in restore.prefixes)
+
+
+def has_same_path(restore: Use, save: Use) -> bool:
+    """Whether they may. An entry is found only with the very lines that it was saved with, in the same order."""
+    if len(restore.paths) == len(save.paths):
+        return all(map(may_equal, restore.paths, save.paths))
+    return any(path.identity is None for path in (*restore.paths, *save.paths))
+
+
+@analysis
+def has_unseen_steps(facts: Facts) -> bool:
+    """Whether code that is not at hand, in a called workflow or a shared action, may use the repository's caches."""
+    for workflow in facts.repository.workflows:
+        if any(job.uses and facts.calls.callee(job) is None for job in workflow.all_jobs):
+            return True
+        for step in workflow.steps:
+            if step.uses and not is_cache(step) and facts.calls.action(step) is None:
+                is_shared = not step.uses.repository or bool(step.uses.path)
+                if is_shared or "cache" in step.action_name or any("key" in name.split("-") for name in step.inputs):
+                    return True
+    return facts.repository.is_loose
+
+
+def read_only_cause(run: JobRun) -> str | None:
+    """Why a job cannot save: its `cache-mode`, or the name of the event."""
+    for each in reversed((*run.workflow_run.chain, run)):
+        if mode := each.job.cache_mode or each.job.workflow.cache_mode:
+            return f"`cache-mode: {mode.text}`" if mode.text in ("read", "none") else None
+    event = run.event_name
+    is_on_default_branch = table("events")["events"].get(event, {}).get("ref") == "default-branch"
+    return f"`{event}`" if is_on_default_branch and event not in table("caches")["writing_events"] else None
+
+
+@analysis
+def deletes_caches(facts: Facts) -> bool:
+    """Whether a workflow that saves caches also deletes them, which is how an entry is updated in place."""
+    files = {step.node.file for step in cache_steps(facts)}
+    return any(sign in file.text for file in files for sign in table("caches")["deleting_commands"])
+
+
+def is_built_in_key(key: Value) -> bool:
+    """Whether it starts as the keys that setup actions and their kin make."""
+    return key.display.startswith(tuple(table("caches")["built_in_prefixes"]))

@@ -1,0 +1,126 @@
+"""Caches that pass between machines of different systems or architectures."""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from wflint.analysis.caches.contents import contents
+from wflint.analysis.caches.ledger import cache_steps
+from wflint.analysis.caches.sharing import Saving, sharers
+from wflint.analysis.caches.steps import Cache, is_cache, is_save
+from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.facts import Facts, analysis
+from wflint.analysis.texts import Line, starts_with
+from wflint.expr.values import Value
+from wflint.model.workflow import Step
+from wflint_schemas import table
+
+
+class Platform(NamedTuple):
+    os: str | None
+    arch: str | None
+
+    def differences(self, other: "Platform") -> list[str]:
+        """The properties of `runner` that are known to differ."""
+        return [
+            f"runner.{name}"
+            for name, one, two in zip(self._fields, self, other, strict=True)
+            if one and two and one != two
+        ]
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, self))
+
+
+def platform_of(run: StepRun) -> Platform:
+    runner = run.job_run.runner
+    return Platform(runner.os, runner.arch)
+
+
+class PlatformClash(NamedTuple):
+    run: StepRun
+    saving: Saving
+    other: StepRun
+    missing: list[str]
+
+    @property
+    def machines(self) -> str:
+        return f"{platform_of(self.run)} and {platform_of(self.other)}"
+
+    @property
+    def is_grave(self) -> bool:
+        return any(each.kind in ("installed", "objects") for each in self.saving.contents)
+
+
+def _machines(group: list[tuple[StepRun, Saving]]) -> dict[Platform, StepRun]:
+    return {platform_of(run): run for run, _ in reversed(group)}
+
+
+def _path_text(step: Step) -> str:
+    return step.inputs["path"].text.strip() if "path" in step.inputs else ""
+
+
+@analysis
+def _savers_by_path(facts: Facts) -> dict[str, list[Step]]:
+    found: dict[str, list[Step]] = {}
+    for step in filter(is_save, cache_steps(facts)):
+        found.setdefault(_path_text(step), []).append(step)
+    return found
+
+
+@analysis
+def _entries(facts: Facts, path: str) -> dict[Hashable, dict[Platform, StepRun]]:
+    """The machines that save each entry, among the steps with this `path`."""
+    found: dict[Hashable, dict[Platform, StepRun]] = {}
+    for step in _savers_by_path(facts).get(path, []):
+        for entry, group in sharers(facts, step).items():
+            found[entry] = _machines(group) | found.get(entry, {})
+    return found
+
+
+def _names_platform(key: Value) -> bool:
+    """A key such as `tool-amd64` is for files of that platform, whichever machine fetches them."""
+    return any(word in key.display.lower() for word in table("caches")["architecture_words"])
+
+
+def platform_clash(facts: Facts, step: Step) -> PlatformClash | None:
+    clashes = []
+    for entry, group in sharers(facts, step).items():
+        own, saved = _machines(group), group[0][1]
+        if all(each.kind == "unknown" for each in saved.contents) and _names_platform(saved.key):
+            continue
+        others = _entries(facts, _path_text(step)).get(entry, {}) if is_cache(step) else {}
+        for platform, run in own.items():
+            for other, other_run in (others | own).items():
+                if missing := platform.differences(other):
+                    clashes.append(PlatformClash(run, saved, other_run, missing))
+    if not clashes:
+        return None
+    return clashes[-1]._replace(missing=sorted({name for each in clashes for name in each.missing}, reverse=True))
+
+
+class Crossing(NamedTuple):
+    """A restore key on one platform that matches what another saves."""
+
+    line: Line
+    here: Platform
+    there: Platform
+    key: Value
+
+
+def crossings(facts: Facts, step: Step) -> Iterator[Crossing]:
+    def read(run: StepRun) -> tuple[Platform, Value, list[Line], tuple[str | None, ...]] | None:
+        cache = Cache(facts, run)
+        if cache.save is None or not any(each.kind in ("installed", "objects") for each in contents(cache)):
+            return None
+        return platform_of(run), cache.key, cache.restore_keys, tuple(line.value.text for line in cache.paths)
+
+    found = [
+        answer
+        for _, answer in facts.ask_step(step, read)
+        if answer and answer[0].os != "Windows" and None not in answer[3]
+    ]
+    saved = {(platform, paths): key for platform, key, _, paths in found}
+    for here, key, lines, paths in found:
+        for (there, other_paths), other in saved.items():
+            if paths == other_paths and here.differences(there) and not starts_with(other, key):
+                yield from (Crossing(line, here, there, other) for line in lines if starts_with(other, line.value))

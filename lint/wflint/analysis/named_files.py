@@ -1,0 +1,209 @@
+"""The files that a step names for a program or an action to read."""
+
+import posixpath
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.facts import Facts, analysis
+from wflint.analysis.file_tree import file_tree
+from wflint.analysis.globs import is_glob
+from wflint.analysis.workspace import Lookup, Presence, Workspace, directory_setting, in_workspace
+from wflint.model.workflow import Step
+from wflint.shell.script import Command
+from wflint.shell.words import Word
+from wflint.source.file import Span
+from wflint_schemas import table
+
+
+class Absent(NamedTuple):
+    """A file that is not there. `what` is such as 'script'; `guess` is what was likely meant, as one writes it."""
+
+    what: str
+    shown: str
+    span: Span
+    lookup: Lookup
+    workspace: Workspace
+    guess: str | None
+
+    @property
+    def is_early(self) -> bool:
+        """Whether nothing at all is checked out."""
+        return self.lookup.presence is Presence.NOT_CHECKED_OUT and not self.workspace.checkouts
+
+
+class _Argument(NamedTuple):
+    what: str
+    command: Command
+    word: Word
+
+
+def names_files(step: Step) -> bool:
+    known = table("file_arguments")
+    return step.run is not None or step.action_name in known["inputs"] or step.action_name in known["image_builders"]
+
+
+def _program(word: Word) -> str:
+    name = (word.literal or "").rpartition("/")[2]
+    return name.rstrip("0123456789.") or name
+
+
+def _launched(words: list[Word]) -> list[Word]:
+    """Past `uv run`, `python -m` and the like."""
+    for launcher in table("file_arguments")["launchers"]:
+        size = launcher.count(" ") + 1
+        if launcher.startswith(words[0].prefix or "?") and " ".join(word.prefix for word in words[:size]) == launcher:
+            words = words[size:] or words
+    return words[2:] if len(words) > 2 and _program(words[0]) == "python" and words[1].literal == "-m" else words
+
+
+@cache
+def _options() -> dict[str, list[dict[str, Any]]]:
+    found: dict[str, list[dict[str, Any]]] = {}
+    for entry in table("file_arguments")["options"]:
+        found.setdefault(entry["command"].partition(" ")[0], []).append(entry)
+    return found
+
+
+def _ending(word: Word) -> str:
+    return str(getattr(word.parts[-1], "text", "")) if word.parts else ""
+
+
+def _arguments(command: Command) -> Iterator[_Argument]:
+    known = table("file_arguments")
+    first, *rest = _launched(command.words[command.program :])
+    program, texts = _program(first), [word.literal or "" for word in rest]
+    if _ending(first).endswith(tuple(known["script_suffixes"])) and (first.literal is None or "/" in first.literal):
+        yield _Argument("script", command, first)
+    elif first.prefix.startswith("./"):
+        yield _Argument("program", command, first)
+    elif interpreter := known["interpreters"].get(program):
+        operand = next((word for word in rest if word.literal not in interpreter["flags"]), None)
+        if operand and _ending(operand).endswith(tuple(interpreter["suffixes"])) and not operand.prefix.startswith("-"):
+            is_searched = program in ("source", ".") and "/" not in (operand.literal or "/")
+            yield from () if is_searched else [_Argument("script", command, operand)]
+    elif (runner := known["test_runners"].get(program)) and set(texts).isdisjoint(runner["elsewhere"]):
+        for before, word in zip((first, *rest), rest, strict=False):
+            is_value = (
+                before.prefix.startswith("-") and "=" not in before.prefix and before.prefix not in runner["flags"]
+            )
+            is_path = ".py" in _ending(word) or "/" in word.prefix
+            if is_path and not is_value and not word.prefix.startswith("-"):
+                yield _Argument("test path", command, word)
+    elif set(texts).isdisjoint(known["directory_options"]):
+        for entry in _options().get(program, ()):
+            if " ".join([program, *texts, ""]).startswith(entry["command"] + " "):
+                values = (word for word in command.option_values(*entry["flags"]) if word.literal != "-")
+                fitting = (word for word in values if _ending(word).endswith(tuple(entry.get("suffixes", [""]))))
+                yield from (_Argument(entry["what"], command, word) for word in fitting)
+
+
+@analysis
+def _script_arguments(facts: Facts, step: Step) -> list[_Argument]:
+    """A command whose failure is tested for, or that is in a function, may well be meant to find nothing."""
+    commands = (each for each in step.script.commands if each.words) if step.script else ()
+    firm = (
+        each
+        for each in commands
+        if not any(b.kind in ("condition", "function") or b.keyword == "||" for b in each.blocks)
+    )
+    return [argument for command in firm for argument in _arguments(command)]
+
+
+def absent_files(facts: Facts, run: StepRun) -> list[Absent]:
+    step = run.step
+    if step.run is not None and not _script_arguments(facts, step):
+        return []
+    if any(each.step.condition and each.step.condition.calls("hashfiles") for each in (run.site, *run.site.callers)):
+        return []
+    return run.remember("absent files", lambda: list(_in_script(facts, run) if step.run else _in_inputs(facts, run)))
+
+
+def _absent(workspace: Workspace, what: str, written: str | None, span: Span, base: str = "") -> Iterator[Absent]:
+    if not written or is_glob(written) or "{" in written or not (lookup := workspace.find(written)).is_absent:
+        return
+    guess = workspace.suggest(lookup)
+    yield Absent(what, written, span, lookup, workspace, guess and posixpath.relpath(f"/{guess}", f"/{base}"))
+
+
+def _in_script(facts: Facts, run: StepRun) -> Iterator[Absent]:
+    assert run.step.run is not None
+    for what, command, word in _script_arguments(facts, run.step) if run.script else ():
+        if word.literal is None and (command.is_conditional or (run.step.condition and not run.place.is_sure())):
+            continue  # the condition may be what keeps the wrong values out
+        workspace = Workspace(facts, run, command)
+        base = workspace.working_directory
+        path = in_workspace(word.literal.partition("::")[0] if word.literal else run.flow.word(word).only, base)
+        # A missing working directory is one mistake, however many files are named from it.
+        if path and " " not in path and not (base and workspace.find(base).presence is not Presence.TRACKED):
+            yield from _absent(workspace, what, path, run.step.run.span_of(word), base or "")
+
+
+def _in_inputs(facts: Facts, run: StepRun) -> Iterator[Absent]:
+    step, known, workspace = run.step, table("file_arguments"), Workspace(facts, run)
+    for name, what in known["inputs"].get(step.action_name, {}).items():
+        value = run.input(name)
+        # A version that is given outright wins over the file.
+        if (
+            value
+            and "@" not in value.display
+            and not (what == "version file" and name.removesuffix("-file") in step.inputs)
+        ):
+            yield from _absent(workspace, what, in_workspace(value.only), step.inputs[name].span)
+    if step.action_name in known["image_builders"]:
+        yield from _in_image_build(facts, run, workspace)
+
+
+def _in_image_build(facts: Facts, run: StepRun, workspace: Workspace) -> Iterator[Absent]:
+    inputs, context, file = run.step.inputs, run.input("context"), run.input("file")
+    if context is None:
+        # The build then fetches this commit by itself, and takes the Dockerfile from there.
+        path = in_workspace(file.only) if file and file.text else None
+        tree = file_tree(facts)
+        is_known = (
+            run.step.action_name.startswith("docker/") and not facts.repository.is_loose and run.job_run.event_name
+        )
+        if path and is_known and not tree.has(path) and not tree.is_opaque(path):
+            lookup = Lookup(Presence.NOT_TRACKED, path, is_certain=True)
+            yield Absent("Dockerfile", path, inputs["file"].span, lookup, workspace, tree.suggest(path))
+        return
+    folder = in_workspace(context.only)
+    if folder is None or "{" in folder:
+        return
+    if missing := list(_absent(workspace, "build context", folder, inputs["context"].span)):
+        yield from missing
+    elif file is not None:
+        yield from _absent(workspace, "Dockerfile", in_workspace(file.only), inputs["file"].span)
+    elif workspace.find(posixpath.join(folder, "dockerfile")).presence is not Presence.TRACKED:
+        yield from _absent(workspace, "Dockerfile", posixpath.join(folder, "Dockerfile"), inputs["context"].span)
+
+
+def needed_project_file(step: Step) -> tuple[Command, str] | None:
+    """The first command that works only inside a project, and the file that it needs."""
+    known = table("file_arguments")["project_files"]
+    for command in step.script.commands if step.script else ():
+        if (file := known.get(" ".join([command.name, *command.literals[:1]]))) and not command.is_conditional:
+            return command, file
+    return None
+
+
+def absent_directories(facts: Facts, run: StepRun) -> Iterator[Absent]:
+    """The step's `working-directory`, and those that its script changes to."""
+    step, setting = run.step, directory_setting(run.step)
+    if step.condition and step.condition.calls("hashfiles"):
+        return
+    workspace = Workspace(facts, run)
+    if setting and (missing := list(_absent(workspace, "folder", workspace.working_directory, setting.span))):
+        yield from missing
+        return
+    moves = step.script.named("cd", "pushd") if step.run and "d " in step.run.text and step.script else []
+    for move in moves if moves and step.run and run.script else ():
+        is_tested = any(block.kind == "condition" or block.keyword == "||" for block in move.blocks)
+        if len(move.arguments) == 1 and move.literals[0] not in ("", "-") and not is_tested and not move.is_conditional:
+            workspace = Workspace(facts, run, move)
+            base = workspace.working_directory
+            if base == "" or (base and workspace.find(base).presence is Presence.TRACKED):
+                assert step.run is not None
+                span = step.run.span_of(move.arguments[0])
+                yield from _absent(workspace, "folder", in_workspace(move.literals[0], base), span, base)

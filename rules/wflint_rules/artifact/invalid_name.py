@@ -1,0 +1,63 @@
+r"""An artifact's name holds a character that GitHub refuses.
+
+A name may not contain `" : < > | * ? \ /` or a line break, and the upload fails if it does. They often come in through
+a matrix value such as `linux/arm64`, or through `github.ref_name`, which is `7/merge` in a pull request. A name with
+the head branch in it is a warning: it fails for a branch such as `fix/typo`.
+
+```yaml bad
+strategy: {matrix: {platform: [linux/amd64, linux/arm64]}}
+steps:
+  - uses: actions/upload-artifact@v6
+    with:
+      name: image-${{ matrix.platform }}  # error: image-${{ matrix.platform }}
+      path: image.tar
+```
+```yaml good
+strategy: {matrix: {arch: [amd64, arm64]}}
+steps:
+  - uses: actions/upload-artifact@v6
+    with:
+      name: image-linux-${{ matrix.arch }}
+      path: image.tar
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.artifacts.transfers import is_upload, uploaded_name
+from wflint.analysis.texts import known_text
+from wflint.api import Facts, Finding, OriginKind, Severity, StepRun, code, rule
+from wflint_schemas import table
+
+
+@rule("artifact/invalid-name", Severity.ERROR, only=is_upload)
+def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
+    text, known = run.step.inputs.get("name"), table("artifacts")
+    if text is None:
+        return
+    name = uploaded_name(run)
+    # The runner trims an input.
+    faults = [
+        [mark for mark in known["forbidden_characters"] if mark in known_text(each).strip()] for each in name.options
+    ]
+    if all(faults):
+        mark = faults[0][0]
+        source = name.place_of(mark)
+        yield Finding(
+            f"the artifact name {code(name.display)} holds {'a line break' if mark.isspace() else code(mark)}, "
+            "so the upload fails",
+            text.span,
+            help="use `-` in its place, or a value without it",
+            related=[source.label("comes from here")] if source and not text.span.contains(source) else [],
+            severity=Severity.WARNING if run.step.continue_on_error else None,
+        )
+    elif not name.from_kind(OriginKind.OUTPUT):
+        for origin in name.from_kind(OriginKind.CONTEXT):
+            if origin.name in known["branch_fields"] and origin.carried and not origin.form:
+                yield Finding(
+                    f"the artifact name holds {code(origin.name)}, "
+                    "so the upload fails for a branch with `/` in its name",
+                    text.span,
+                    help="use the pull request's number or the commit instead",
+                    severity=Severity.WARNING,
+                )

@@ -1,0 +1,33 @@
+"""A cache's `path` is written so that it cannot match the files.
+
+The action takes one glob a line. No shell reads them: variables and `{a,b}` are not expanded, quotes, dashes and
+comments in a block are part of the text, and `..` is refused. The job still passes, and those files are not cached.
+
+```yaml bad
+- uses: actions/cache@v5
+  with:
+    path: |
+      - node_modules  # warning: - node_modules
+    key: modules-${{ github.sha }}
+```
+```yaml good
+- uses: actions/cache@v5
+  with:
+    path: |
+      node_modules
+    key: modules-${{ github.sha }}
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.caches.steps import is_cache
+from wflint.analysis.path_faults import path_faults
+from wflint.api import Facts, Finding, Severity, StepRun, code, rule
+
+
+@rule("cache/unusable-path", Severity.WARNING, only=is_cache)
+def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
+    for fault in path_faults(run):
+        message = f"the path {code(fault.line.value.display)} {fault.reason}, so those files are not cached"
+        yield Finding(message, fault.line.span, fault.help)
