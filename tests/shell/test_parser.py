@@ -91,6 +91,7 @@ def test_heredocs_are_those_of_bash(text):
         ("x=1\ny=2\na", ["", "", "a"]),
         ("x=1 y=2\na", ["", "a"]),
         ("export x\na", ["export", "a"]),
+        ("a\n-DX=1 b\n--c=d", ["a", "-DX=1", "--c=d"]),
         ("a | b | c\nd >f", ["a pipeline", "b pipeline", "c pipeline", "d"]),
         ("a | b | c\nd && e", ["a pipeline", "b pipeline", "c pipeline", "d tested", "e &&"]),
         ("a `b` `c`", ["b substitution", "c substitution", "a"]),
@@ -112,6 +113,7 @@ def test_structure(text, expected):
         ("exec 3<>$f", ["f"]),
         ("for i do echo $i; done", ["i"]),
         ("a=1 >$f", ["f"]),
+        ('[[ $a =~ ^$b-"${c}"$ && $d == *"$e"* ]]', ["a", "b", "c", "d", "e"]),
         ('f() { a || (sleep 1 && "$b") }', ["b"]),
         ("cat <<E\n  $a\n${b:-$c}\nE", ["a", "b", "c"]),
         ("echo '$a' \\$b \"$c\"", ["c"]),
@@ -141,6 +143,11 @@ def test_placeholders_know_their_quotes():
     assert double == (Chars("x", True), Placeholder(7, 9, '"'))
     assert single == (Placeholder(12, 14, "'"),)
     assert isinstance(inner[0], Substitution)
+
+
+def test_quotes_in_a_pattern_are_resolved():
+    (test,) = parse_script("[[ $a = *'b c'* ]]").commands
+    assert test.literals == ["", "=", "*b c*", "]]"]
 
 
 def test_bindings():

@@ -256,6 +256,8 @@ class _Walker:
 
     def _assignment(self, node: "Node") -> Assignment:
         name, _, subscript = self._text(node.child_by_field_name("name")).partition("[")
+        if not self.words.masked[node.start_byte : node.start_byte + len(name)].isidentifier():
+            self.words.repairs[node.start_byte] = "."  # `--flag=value` is no assignment
         value = node.child_by_field_name("value")
         is_array = value is not None and value.type == "array"
         if value is None:

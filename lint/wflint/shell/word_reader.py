@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from wflint.shell.masking import masked
 from wflint.shell.script import Command
 from wflint.shell.words import Chars, Computed, Part, Placeholder, Substitution, Variable, Word, all_parts
 
@@ -29,6 +30,7 @@ class WordReader:
         self, text: str, placeholders: Sequence[tuple[int, int]], read_commands: "Callable[[Node], list[Command]]"
     ) -> None:
         self.text = text
+        self.masked = masked(text, placeholders)
         self.placeholders = placeholders
         self.placeholder_ends = [end for _, end in placeholders]
         self.read_commands = read_commands
@@ -72,6 +74,8 @@ class WordReader:
         kind, start, end = node.type, node.start_byte, node.end_byte
         if kind == "word":
             return self._chars(start, end, quote)
+        if kind in ("regex", "extglob_pattern"):
+            return self._pattern(start, end, quote)
         if kind in _STRUCTURED:
             # Inside quotes the grammar gives leading blanks to the node that follows them.
             blanks = end - start - len(self.text[start:end].lstrip())
@@ -79,6 +83,30 @@ class WordReader:
                 return [*self._chars(start, start + blanks, quote), *self._structured(node, start + blanks, quote)]
             return self._structured(node, start, quote)
         return self._between(node, start, end, quote)
+
+    def _pattern(self, at: int, end: int, quote: str) -> list[Part]:
+        """The grammar does not look inside the right side of a comparison."""
+        parts: list[Part] = []
+        quotes = "" if quote else r"""'(?P<single>[^']*)'|"(?P<double>(?:[^"\\]|\\.)*)"|"""
+        expansions = r"\\.|\$(?P<name>\w+)|\$\{(?P<braced>\w+)\}|(?P<other>(?:\$[({]|`).*)"
+        for match in re.compile(quotes + expansions, re.DOTALL).finditer(self.masked, at, end):
+            if (kind := match.lastgroup) is None:
+                continue
+            parts += self._chars(at, match.start(), quote)
+            if kind in ("single", "double"):
+                inner = (
+                    self._chars(*match.span(kind), "'") if kind == "single" else self._pattern(*match.span(kind), '"')
+                )
+                parts += inner or [Chars("", True)]
+            elif kind == "name":
+                parts += self._name_or_placeholders(match.start(), *match.span(kind), quote)
+            elif kind == "braced":
+                parts.append(Variable(*match.span(), match[kind], bool(quote)))
+            else:
+                inside = self._chars(*match.span(), quote)
+                parts.append(Computed(*match.span(), tuple(part for part in inside if isinstance(part, Placeholder))))
+            at = match.end()
+        return parts + self._chars(at, end, quote)
 
     def _structured(self, node: "Node", start: int, quote: str) -> list[Part]:
         kind, end = node.type, node.end_byte

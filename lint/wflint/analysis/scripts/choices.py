@@ -1,0 +1,77 @@
+"""Comparisons in a script that no leg and no choice can satisfy."""
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from wflint.analysis.dryrun.runs import JobRun
+from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.facts import Facts
+from wflint.analysis.scripts.commands import comparisons
+from wflint.analysis.scripts.shells import likely_script
+from wflint.expr.origins import OriginKind
+from wflint.expr.values import Value
+from wflint.model.workflow import Step
+from wflint.shell.words import Variable, Word
+from wflint.wording import nearest
+
+_SYSTEMS = ["Linux", "Windows", "macOS"]
+
+
+class Impossible(NamedTuple):
+    """`source` is never `wanted`. That is a value of the matrix's `other_key`, or `guess` is what was meant."""
+
+    wanted: Word
+    source: str
+    values: list[str]
+    other_key: str | None
+    guess: str | None
+
+
+def impossible_comparisons(facts: Facts, step: Step) -> Iterator[Impossible]:
+    if step.run is None or "= " not in step.run.text or step.script is None:
+        return
+    known: dict[str, tuple[str, list[str]]] = {}
+    for subject, wanted, is_pattern in comparisons(step.script):
+        part, text = subject.parts[0], wanted.prefix
+        if isinstance(part, Variable) and (part.operator or part.name in step.script.bindings):
+            continue
+        written = step.run.source_of(subject)
+        if written not in known:
+            known[written] = _choices(facts, step, subject) if likely_script(facts, step) else ("", [])
+        source, values = known[written]
+        if not any(values) or any(fnmatchcase(value, text) if is_pattern else value == text for value in values):
+            continue
+        same = next((value for value in values if value.lower() == text.lower()), None)
+        # Versions and sizes differ from their neighbours by little.
+        guess = same or (None if any(map(str.isdigit, text)) else nearest(text, values))
+        other = _key_with(facts, step, text) if source.startswith("matrix.") and not same else None
+        yield Impossible(wanted, source, [value for value in values if value], other, guess)
+
+
+def _choices(facts: Facts, step: Step, subject: Word) -> tuple[str, list[str]]:
+    """What a word passes on unchanged, and all that it can be in any leg, whether or not that leg reaches the step."""
+
+    def value_in(run: JobRun) -> Value:
+        return StepRun(run, run.timeline.frame.sites[step.index]).flow.word(subject)
+
+    source = ""
+    values: dict[str, None] = {}
+    for _, value in facts.ask_job(step.job, value_in):
+        sources = {origin.name for origin in value.origins if origin.kind is not OriginKind.ENV}
+        if len(sources) != 1 or not all(origin.carried for origin in value.origins):
+            return "", []
+        source = sources.pop()
+        if source == "runner.os" and value.text in (None, *_SYSTEMS):
+            return source, _SYSTEMS
+        if not value.is_known or not source.startswith(("matrix.", "inputs.")):
+            return "", []
+        values |= dict.fromkeys(value.texts)
+    return source, list(values)
+
+
+def _key_with(facts: Facts, step: Step, text: str) -> str | None:
+    if text in ("true", "false") or text.isdigit():
+        return None
+    cells = (cell for run in facts.runs(step.job) for cell in run.leg.values.items())
+    return next((key for key, value in cells if value.text == text), None)

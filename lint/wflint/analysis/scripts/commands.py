@@ -1,0 +1,145 @@
+"""Single commands that need a closer look: tests, assignments, downloads and the runner's `::` commands."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wflint.analysis.facts import Facts
+from wflint.analysis.scripts.programs import inner_scripts
+from wflint.analysis.scripts.shells import Mark, shells
+from wflint.model.workflow import Step
+from wflint.shell.script import Command, Script
+from wflint.shell.words import Chars, Placeholder, Variable, Word
+from wflint.source.edits import Edit, replace_in
+
+_FILES = {
+    "set-output": "GITHUB_OUTPUT",
+    "save-state": "GITHUB_STATE",
+    "set-env": "GITHUB_ENV",
+    "add-path": "GITHUB_PATH",
+}
+UNSECURE_SWITCH = "ACTIONS_ALLOW_UNSECURE_COMMANDS"
+
+
+class OldCommand(NamedTuple):
+    """`file` is the variable that names the file which took its place."""
+
+    start: int
+    end: int
+    name: str
+    file: str
+    edit: Edit | None
+
+
+def old_commands(facts: Facts, step: Step, *names: str) -> Iterator[OldCommand]:
+    if step.run is None or "::" not in step.run.text:
+        return
+    text = step.run.text
+    for match in re.finditer(rf"::({'|'.join(names)})(?:\s+name=([^:\n]+))?::", text):
+        before = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
+        if not re.search(r"^\s*#|\b(?:grep|rg|sed)\b[^|;&]*$", before):
+            yield OldCommand(*match.span(), match[1], _FILES[match[1]], _modernised(facts, step, match))
+
+
+def _modernised(facts: Facts, step: Step, match: re.Match[str]) -> Edit | None:
+    assert step.run is not None
+    text, possible, file = step.run.text, shells(facts, step), _FILES[match[1]]
+    if all(shell and shell.is_posix for shell in possible) and step.script:
+        echoes = (each for each in step.script.named("echo") if each.arguments and not each.redirects)
+        echo = next((each for each in echoes if 0 <= match.start() - each.arguments[0].start <= 1), None)
+        if echo is None or echo.piped_into or echo.inside("substitution"):
+            return None
+        end, target = echo.end, f'"${file}"'
+    elif all(shell and shell.name == "pwsh" for shell in possible):
+        start = text.rfind("\n", 0, match.start()) + 1
+        line = re.compile(r'(?im)[ \t]*(?:echo|write-output) "::[^"\n]*"$').match(text, start)
+        if line is None:
+            return None
+        end, target = line.end(), f"$env:{file}"
+    else:
+        return None
+    value = text[match.end() : end]
+    if "%0" in text or "\n" in value:  # the old commands took escaped line breaks, and the files do not
+        return None
+    return replace_in(step.run.scalar, match.start(), end, f"{match[2] + '=' if match[2] else ''}{value} >> {target}")
+
+
+def malformed_tests(script: Script) -> Iterator[Mark]:
+    """`what` is 'unclosed', 'glued' or 'one word'."""
+    for command in script.commands:
+        words = command.words
+        first = script.text[words[0].start : words[0].end] if words else ""
+        if first in ("[", "[[") and len(words) > 1:
+            last = words[-1]
+            if (
+                first == "["
+                and last.literal != "]"
+                and not isinstance(last.parts[-1] if last.parts else 0, Placeholder)
+            ):
+                yield Mark(words[0].start, last.end, "unclosed")
+            elif script.text[words[0].end] not in " \t\\\n(":
+                yield Mark(words[0].start, words[1].end, "glued")
+            else:
+                yield from _glued_comparisons(words)
+        elif re.match(r"""\[\[?["$!-]""", first) and script.text[command.end - 1] == "]":
+            yield Mark(words[0].start, words[0].end, "glued")
+
+
+def _glued_comparisons(words: list[Word]) -> Iterator[Mark]:
+    joints = ("[", "[[", "]", "]]", "&&", "||", "-a", "-o", "!")
+    for before, word, after in zip(words, words[1:], words[2:], strict=False):
+        has_operator = any(isinstance(part, Chars) and not part.quoted and "=" in part.text for part in word.parts)
+        if has_operator and before.literal in joints and after.literal in joints and word.literal is None:
+            yield Mark(word.start, word.end, "one word")
+
+
+def malformed_assignments(script: Script) -> Iterator[Mark]:
+    """`NAME = value` and `$NAME=value`. `what` is the name."""
+    for command in script.commands:
+        words = command.words[1:] if command.name == "export" else command.words
+        if not words or command.assignments or command.program:
+            continue
+        written = script.text[words[0].start : words[0].end]
+        if len(words) > 2 and script.text[words[1].start : words[1].end] == "=" and words[0].literal:
+            if re.fullmatch(r"[A-Z][A-Z0-9_]*|[a-z]+_\w+", written):
+                yield Mark(words[0].start, words[2].start, written, f"{written}=")
+        elif (match := re.match(r"\$([A-Za-z]\w*)=", written)) and words is command.words:
+            yield Mark(words[0].start, words[0].start + match.end(), match[1], f"{match[1]}=")
+
+
+def comparisons(script: Script) -> Iterator[tuple[Word, Word, bool]]:
+    """A lone variable or expression, the literal that it is compared with, and whether that is a pattern."""
+    for command in script.named("[", "[[", "test"):
+        words = command.words
+        for left, operator, right in zip(words, words[1:], words[2:], strict=False):
+            if operator.literal in ("=", "==", "!="):
+                for subject, wanted in ((left, right), (right, left)):
+                    if wanted.literal and _is_lone(subject):
+                        yield subject, wanted, command.name == "[[" and wanted is right
+
+
+def _is_lone(word: Word) -> bool:
+    return len(word.parts) == 1 and isinstance(word.parts[0], Placeholder | Variable)
+
+
+def unverified_downloads(step: Step) -> Iterator[Mark]:
+    """The option that turns certificate checks off. `what` is the program."""
+    if step.run is None or step.script is None or not ("curl" in step.run.text or "wget" in step.run.text):
+        return
+    for script, offset in [(step.script, 0), *((inner.script, inner.offset) for inner in inner_scripts(step))]:
+        for command in script.named("curl", "wget"):
+            written = script.text[command.start : command.end]
+            if _is_download(command) and not re.search(r"localhost|127\.0\.0\.1|\[::1\]", written):
+                flag = "--no-check-certificate" if command.name == "wget" else "--insecure|-[fsSLOJv]*k[fsSLOJvo]*"
+                words = (word for word in command.arguments if re.fullmatch(flag, word.literal or ""))
+                yield from (Mark(word.start + offset, word.end + offset, command.name) for word in words)
+
+
+def _is_download(command: Command) -> bool:
+    """As against a probe, whose answer is only looked at."""
+    given = command.literals
+    if "/dev/null" in given or "--spider" in given or (command.output and command.output.word.literal == "/dev/null"):
+        return False
+    is_run = command.piped_into is not None and command.piped_into.name in ("sh", "bash", "tar", "python", "python3")
+    saves = any(re.fullmatch("-[a-zA-Z]*[oO]|--output|--remote-name", text) for text in given)
+    return command.name == "wget" or is_run or saves or command.output is not None

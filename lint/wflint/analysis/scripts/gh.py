@@ -1,0 +1,141 @@
+"""What GitHub's command-line program needs: a token, and a repository."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.facts import Facts, analysis
+from wflint.analysis.scripts.environment import environment, exported_by
+from wflint.analysis.scripts.shells import likely_script, windows_script
+from wflint.expr.origins import OriginKind
+from wflint.model.workflow import Step
+from wflint.shell.script import Command
+from wflint.shell.words import Chars, Variable, Word
+from wflint_schemas import table
+
+_TOKENS = ("GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN")
+
+
+class Call(NamedTuple):
+    """From `gh` to the end of its subcommands."""
+
+    start: int
+    end: int
+    command: Command
+
+
+def mentions_gh(step: Step) -> bool:
+    return step.run is not None and "gh " in step.run.text
+
+
+@analysis
+def gh_calls(facts: Facts, step: Step) -> list[Call]:
+    """Those that talk to GitHub. A plain PowerShell line reads as it does in bash."""
+    script = likely_script(facts, step)
+    if script is None and (other := windows_script(facts, step)) and other.continuation not in other.text:
+        script = step.script
+    found = []
+    for command in script.named("gh") if script else ():
+        given = command.literals
+        if given and given[0].isalpha() and given[0] not in table("scripts")["gh"]["needs_no_token"]:
+            last = command.arguments[1 if len(given) > 1 and given[1].isalpha() and given[0] != "api" else 0]
+            found += [] if "--help" in given else [Call(command.words[command.program].start, last.end, command)]
+    return found
+
+
+def _scripts_so_far(run: StepRun) -> str:
+    return "\n".join(site.step.run.text for site in run.site.timeline.sites[: run.site.order + 1] if site.step.run)
+
+
+def _may_be_set(facts: Facts, run: StepRun, names: tuple[str, ...]) -> bool:
+    known = environment(facts, run.site.timeline)
+    if run.job_run.job.action or known.has_unnamed_writes(run.site) or any(known.has(run.site, n) for n in names):
+        return True
+    script = run.step.script
+    return (
+        script is None
+        or bool(script.named("source", ".", "eval"))
+        or any(f"{n}=" in script.text.replace(" ", "") for n in names)
+    )
+
+
+def lacks_token(facts: Facts, run: StepRun) -> bool:
+    if _may_be_set(facts, run, _TOKENS) or "gh auth" in _scripts_so_far(run):
+        return False
+    return run.job_run.runner.is_hosted is True
+
+
+def call_without_repository(facts: Facts, run: StepRun) -> Call | None:
+    needing = table("scripts")["gh"]["needs_repository"]
+    calls = [call for call in gh_calls(facts, run.step) if _needs_repository(call.command, needing)]
+    if not calls or _may_be_set(facts, run, ("GH_REPO",)) or _may_be_in_clone(run):
+        return None
+    return next((call for call in calls if not _may_name_repository(run, call.command)), None)
+
+
+def _needs_repository(command: Command, needing: list[str]) -> bool:
+    given = command.literals
+    if given[0] == "api":
+        return any("{owner}" in word.prefix for word in command.arguments)
+    return given[0] in needing and not {"--org", "-o", "--user"} & set(given)
+
+
+def _may_be_in_clone(run: StepRun) -> bool:
+    step, script = run.step, run.step.script
+    moves = (
+        step.working_directory or step.job.defaults.working_directory or step.job.workflow.defaults.working_directory
+    )
+    is_elsewhere = bool(moves or (script and script.named("cd", "pushd")))
+    for site in run.site.timeline.sites[: run.site.order]:
+        earlier = site.step
+        if earlier.action_name == "actions/checkout":
+            folder = earlier.inputs.get("path")
+            if is_elsewhere or folder is None or not folder.literal or folder.literal.strip("./") == "":
+                return True
+        elif earlier.uses and site.inner is None and exported_by(earlier) is None and "script" not in earlier.inputs:
+            return True
+    return _clones(run) or (is_elsewhere and run.job_run.runner.is_hosted is not True)
+
+
+def _clones(run: StepRun) -> bool:
+    return re.search(r"\bgit\b.* (?:clone|init)\b|gh repo (?:clone|set-default)", _scripts_so_far(run)) is not None
+
+
+def _may_name_repository(run: StepRun, command: Command) -> bool:
+    assert run.step.run is not None
+    arguments = command.arguments
+    if any(word.prefix.startswith(("-R", "--repo")) for word in arguments):
+        return True
+    for word in arguments:
+        # Such a word may expand to several options.
+        if any(not isinstance(p, Chars) and _splits(p) for p in word.parts) and not word.prefix:
+            value = run.flow.word(word)
+            if re.search(r"--repo|-R\b", run.step.run.text + value.display) or value.from_kind(OriginKind.OPEN_INPUT):
+                return True
+    if command.literals[0] not in table("scripts")["gh"]["takes_url"] or command.literals[1:2] in (
+        ["list"],
+        ["create"],
+    ):
+        return False
+    following = pairwise(arguments[1:])
+    chosen = [word for before, word in following if not word.prefix.startswith("-") and not _takes_text(before)]
+    return not all(_is_no_url(run, word) for word in chosen)
+
+
+def _splits(part: object) -> bool:
+    return not isinstance(part, Variable) or not part.quoted or part.subscript is not None
+
+
+def _takes_text(option: Word) -> bool:
+    return (
+        re.fullmatch(r"--(?:body|title|json|jq|(?:add|remove)-\w+|body-file|comment)|-[btq]", option.prefix) is not None
+    )
+
+
+def _is_no_url(run: StepRun, word: Word) -> bool:
+    value = run.flow.word(word)
+    if value.is_known:
+        return not any("://" in text for text in value.texts)
+    sources = [origin for origin in value.origins if origin.kind is not OriginKind.ENV]
+    return bool(sources) and all(origin.name.endswith("number") for origin in sources)

@@ -1,0 +1,94 @@
+"""What a script sets up as its last act, for a shell that ends at once."""
+
+import re
+from collections.abc import Iterator
+
+from wflint.analysis.facts import Facts
+from wflint.analysis.scripts.shells import Mark, likely_script, windows_script
+from wflint.model.workflow import Step
+from wflint.shell.exports import PATH
+from wflint.shell.script import Command, Script
+
+_INERT = ("echo", "printf", "export", "set", "pwd", "true", ":", "")
+
+
+def _closing_commands(script: Script) -> Iterator[Command]:
+    """Those after which nothing runs that could use the shell's state, last first."""
+    for command in reversed(script.commands):
+        if command.inside("function", "loop", "subshell", "substitution", "condition", "pipeline"):
+            return
+        if command.name in _INERT and (command.output or script.named("trap")):
+            return
+        yield command
+        if command.name not in _INERT and not _changes_state(command):
+            return
+
+
+def _changes_state(command: Command) -> str | None:
+    name, given = command.name, command.literals
+    if name in ("cd", "pushd"):
+        return "the folder"
+    if name in ("source", ".") and command.arguments:
+        path = command.arguments[0].parts[-1]
+        is_activation = str(getattr(path, "text", "")).endswith("activate")
+    else:
+        is_activation = (name in ("conda", "mamba", "micromamba") and given[:1] == ["activate"]) or command.is_run_of(
+            "nvm", "use"
+        )
+    return "the environment" if is_activation else None
+
+
+def _has_later_steps(step: Step) -> bool:
+    return step.job.action is not None or step.index + 1 < len(step.job.steps)
+
+
+def unused_exports(facts: Facts, step: Step) -> Iterator[Mark]:
+    """`what` is the variable's name, which the mark covers."""
+    if step.run is None or not _has_later_steps(step):
+        return
+    text, passed_on = step.run.text, {"PATH" if each.target == PATH else each.name for each in step.exports}
+    if "export " in text and (script := likely_script(facts, step)):
+        for command in _closing_commands(script):
+            for assignment in command.assignments if command.name == "export" else ():
+                if assignment.words and not {assignment.name, None} & passed_on:
+                    yield Mark(assignment.start, assignment.start + len(assignment.name), assignment.name)
+    elif "env:" in text.lower() and (other := windows_script(facts, step)) and not step.exports:
+        for line in reversed(other.lines):
+            if not (match := re.match(r"(?i)\$env:(\w+) *\+?=", line.code)):
+                return
+            yield Mark(line.start + match.start(1), line.start + match.end(1), match[1])
+
+
+def unused_state(facts: Facts, step: Step) -> Mark | None:
+    """A closing `cd` or activation that the next script does not repeat. `what` says which."""
+    if step.run is None or not re.search(r"\bcd |pushd |activate|nvm use", step.run.text) or step.script is None:
+        return None
+    following = next((later for later in step.job.steps[step.index + 1 :] if later.run), None)
+    if following is None or following.run is None or likely_script(facts, step) is None:
+        return None
+    moves = step.script.named("cd", "pushd")
+    for command in _closing_commands(step.script):
+        what = _changes_state(command)
+        if what == "the folder":
+            is_return = len(moves) > 1 or re.search(r"(?i)\.\.|\s-$|workspace", step.run.source_of(command))
+            defaults = step.job.defaults.working_directory or step.job.workflow.defaults.working_directory
+            if not (
+                is_return
+                or following.working_directory
+                or defaults
+                or re.search(r"\b(?:cd|pushd) ", following.run.text)
+            ):
+                return Mark(command.start, command.end, what)
+        elif (
+            what
+            and not re.search(r"activate|nvm |venv|(?:conda|mamba|uv|poetry) run", following.run.text)
+            and not _keeps_environment(step, following)
+        ):
+            return Mark(command.start, command.end, what)
+    return None
+
+
+def _keeps_environment(step: Step, following: Step) -> bool:
+    """The script hands the environment on, or the next shell reads a profile that may activate it."""
+    setting = following.shell_setting
+    return bool(step.exports) or (setting is not None and "{0}" in setting.text)

@@ -1,0 +1,83 @@
+"""Shell syntax in values that no shell reads."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wflint.analysis.scripts.environment import env_tables, is_built_in, is_listed
+from wflint.model.text import Text
+from wflint.model.workflow import Definition, Step
+from wflint.shell.exports import ENV, PATH
+from wflint.shell.masking import masked
+from wflint_schemas import table
+
+
+class Unexpanded(NamedTuple):
+    """`name` is the variable's, or '' for `$( )`. `place` is 'env', 'with', 'working-directory', 'image' or 'file'."""
+
+    text: Text
+    start: int
+    end: int
+    name: str
+    place: str
+
+
+def unexpanded_values(definition: Definition) -> Iterator[Unexpanded]:
+    tables = list(env_tables(definition))
+    candidates = [(text, place) for text, place in _values(definition) if "$" in text.text.replace("${{", "")]
+    written = [(step, export) for step in definition.steps for export in step.exports if export.target in (ENV, PATH)]
+    declared = {name for names in tables for name in names} | {export.name for _, export in written}
+    for text, place in candidates:
+        code = masked(text.text, [(each.start, each.end) for each in text.expressions])
+        for match in re.finditer(r"(?<![\\$])\$(?:(?:env:)?(\w+)|\{(\w+)\}|\([a-z][^()]*\))", code):
+            name = match[1] or match[2] or ""
+            if (not name or name in declared or is_built_in(name)) and (
+                place != "env" or _stays_text(definition, text, match)
+            ):
+                yield Unexpanded(text, *match.span(), name, place)
+                break
+    for step, export in written:
+        literal = re.search(r"\$\{?(HOME|PATH|PWD|GITHUB_WORKSPACE|RUNNER_TEMP)\b\}?", export.value.prefix)
+        is_path = export.target == PATH or (export.name or "").endswith("PATH")
+        if (
+            literal
+            and is_path
+            and step.run
+            and export.command
+            and (at := step.run.text.find(literal[0], export.start)) >= 0
+        ):
+            yield Unexpanded(step.run, at, at + len(literal[0]), literal[1], "file")
+
+
+def _values(definition: Definition) -> Iterator[tuple[Text, str]]:
+    for names in env_tables(definition):
+        yield from ((text, "env") for text in names.values())
+    for job in definition.all_jobs:
+        yield from ((each.image, "image") for each in (job.container, *job.services) if each and each.image)
+        folders = [each.working_directory for each in (job.workflow.defaults, job.defaults)]
+        folders += [step.working_directory for step in job.steps]
+        yield from ((folder, "working-directory") for folder in folders if folder)
+    for step in definition.steps:
+        yield from ((text, "with") for name, text in step.inputs.items() if name in _plain_inputs(step))
+
+
+def _plain_inputs(step: Step) -> list[str]:
+    """Other actions may hand any input to a shell."""
+    names: list[str] = table("environment")["inputs_taken_as_written"].get(step.action_name, [])
+    return names
+
+
+def _stays_text(definition: Definition, text: Text, match: re.Match[str]) -> bool:
+    """Whether an `env` value is a path or a lone expansion, which nothing pastes into a script or evaluates."""
+    name, value = text.name, match.string.strip()
+    if is_listed("expanded_by_readers", name) or (match[0] != value and re.search(r"\s", value.replace(match[0], ""))):
+        return False
+    source = definition.file.text
+    if re.search(rf"(?i)\benv\.{re.escape(name)}\b", source) and any(_pastes(step, name) for step in definition.steps):
+        return False
+    return not re.search(rf"(?:\beval\b|envsubst|\bssh\b|sh -\w*c\b|<<)[^\n]*\b{re.escape(name)}\b", source)
+
+
+def _pastes(step: Step, name: str) -> bool:
+    others = (text for key, text in step.inputs.items() if key not in _plain_inputs(step))
+    return any(text and text.reads("env", name.lower()) for text in (step.run, *others, *step.env.values()))

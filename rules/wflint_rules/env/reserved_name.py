@@ -1,0 +1,52 @@
+"""A workflow sets a variable that the runner keeps for itself.
+
+The runner sets its own `GITHUB_*` and `RUNNER_*` variables anew for every step, so a process never sees another value.
+It also refuses `NODE_OPTIONS` in `GITHUB_ENV`. A name that is read through the `env` context, or that only repeats its
+own value, is left alone.
+
+```yaml bad
+- run: make release
+  env:
+    GITHUB_REF: refs/heads/stable  # finding: GITHUB_REF
+```
+```yaml good
+- run: GITHUB_REF=refs/heads/stable make release
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.scripts.environment import env_tables, is_listed
+from wflint.api import (
+    Definition,
+    Facts,
+    Finding,
+    Severity,
+    code,
+    rule,
+)
+from wflint.shell.exports import ENV
+
+
+@rule("env/reserved-name", Severity.WARNING)
+def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
+    for names in env_tables(definition):
+        for name, text in names.items():
+            if _is_overridden(name, definition) and not text.reads(*name.lower().split("_", 1)):
+                yield Finding(
+                    f"this has no effect: the runner sets {code(name)} anew for every step",
+                    text.key_span,
+                    help="use another name, or set it inside the script",
+                )
+    for step in definition.steps:
+        for export in step.exports:
+            if step.run and export.target == ENV and is_listed("not_for_github_env", export.name or ""):
+                message = f"the runner refuses {code(export.name or '')} in `GITHUB_ENV`"
+                yield Finding(message, step.run.span_of(export), help="set it under `env`")
+
+
+def _is_overridden(name: str, definition: Definition) -> bool:
+    """`RUNNER_DEBUG` is set only in a debug run."""
+    if not name.startswith(("GITHUB_", "RUNNER_")) or name == "RUNNER_DEBUG" or not is_listed("set_by_runner", name):
+        return False
+    return not any(field.text.reads("env", name.lower()) for field in definition.fields)

@@ -1,0 +1,76 @@
+"""A variable is read, but nothing sets it.
+
+It is empty. The `env` context also lacks what the runner and the machine set, such as `GITHUB_SHA` and `HOME`. Where an
+unknown action or program, a container or a machine of your own may have set the name, only a clear misspelling is
+reported. A read with a fallback is left alone.
+
+```yaml bad
+env: {VERSION: "1.2"}
+steps:
+  - run: make release VERSION=${{ env.VERISON }}  # finding: env.VERISON => `VERSION`
+```
+```yaml good
+env: {VERSION: "1.2"}
+steps:
+  - run: make release VERSION=${{ env.VERSION }} JOBS="${JOBS:-2}"
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.scripts.reads import Cause, Read, unset_reads
+from wflint.api import (
+    Facts,
+    Finding,
+    Fix,
+    Job,
+    Severity,
+    code,
+    rule,
+)
+from wflint.source.edits import replace_in
+
+
+@rule("env/undefined-variable", Severity.WARNING, yields_to=("shell/variable-syntax", "shell/malformed-assignment"))
+def check(job: Job, facts: Facts) -> Iterator[Finding]:
+    for read, cause, _, guess in unset_reads(facts, job):
+        if cause is Cause.NOT_IN_CONTEXT:
+            context, _, key = read.name.lower().partition("_")
+            right = f"{context}.{key}" if context in ("github", "runner") else None
+            yield Finding(
+                f"{code(read.span.text)} is empty: the `env` context has only what the workflow and its steps set",
+                read.span,
+                help=f"write {code(right)}" if right else f"read {code('$' + read.name)} in a script",
+                fix=Fix.unsafe(f"write {code(right)}", replace_in(read.text.scalar, read.start, read.end, right))
+                if right and "actions" not in right
+                else None,
+            )
+        elif cause is Cause.NEVER_SET:
+            yield Finding(
+                f"{code(read.span.text)} is empty: nothing sets {code(read.name)}",
+                read.span,
+                help=_help(read, guess),
+                severity=Severity.NOTE if read.is_only_logged else None,
+                fix=_fix(read, guess),
+            )
+
+
+def _help(read: Read, guess: str | None) -> str:
+    if read.name == "GITHUB_TOKEN":
+        return (
+            "write `github.token`" if read.in_context else "add `GITHUB_TOKEN: ${{ github.token }}` to the step's `env`"
+        )
+    if guess and "-" in guess and not read.in_context:
+        return f"a script cannot read {code(guess)}: use `_` for `-` in its name"
+    return (
+        f"did you mean {code(guess)}?"
+        if guess
+        else "set it under `env`, or write it to `$GITHUB_ENV` in an earlier step"
+    )
+
+
+def _fix(read: Read, guess: str | None) -> Fix | None:
+    if guess is None or read.name == "GITHUB_TOKEN" or ("-" in guess and not read.in_context):
+        return None
+    at = read.text.text.rfind(read.name, read.start, read.end)
+    return Fix.unsafe(f"read {code(guess)}", replace_in(read.text.scalar, at, at + len(read.name), guess))

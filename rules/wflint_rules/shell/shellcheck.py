@@ -1,0 +1,75 @@
+"""ShellCheck reports something in a bash or sh script.
+
+This rule runs only with `--shellcheck`, or `shellcheck: true` in the config, and then needs `shellcheck` on the `PATH`.
+Its errors and warnings are warnings here, and its other comments are notes. Left out are scripts whose shell is
+unknown, what only a `${{ }}` or a variable from `env` provokes, and unquoted variables that the runner supplies.
+`# shellcheck disable=SC2086` in a script and `SHELLCHECK_OPTS` work as usual; `.shellcheckrc` is not read.
+
+```yaml bad
+- run: rm -r $BUILD/out  # note: $BUILD
+# file: .github/wflint.yml
+shellcheck: true
+```
+```yaml good
+- run: echo "${{ github.sha }}" >> $GITHUB_STEP_SUMMARY
+# file: .github/wflint.yml
+shellcheck: true
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.scripts.external import Comment
+from wflint.analysis.scripts.shellcheck import shellcheck_comments
+from wflint.api import (
+    Definition,
+    Facts,
+    Finding,
+    Fix,
+    Severity,
+    Text,
+    rule,
+)
+from wflint.source.edits import replace_in
+
+_OURS = (
+    "shell/bash-under-sh",
+    "shell/broken-continuation",
+    "shell/impossible-comparison",
+    "shell/lost-continuation",
+    "shell/malformed-assignment",
+    "shell/malformed-test",
+    "shell/workflow-key-in-script",
+    "env/lost-export",
+    "env/lost-write",
+    "env/unexpanded-variable",
+)
+
+
+@rule("shell/shellcheck", Severity.WARNING, yields_to=_OURS)
+def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
+    comments = shellcheck_comments(facts) if facts.settings.shellcheck else {}
+    for step in definition.steps if comments else ():
+        for comment in comments.get(step, ()):
+            assert step.run is not None
+            yield Finding(
+                f"{comment.code}: {comment.message}",
+                step.run.scalar.span_of(comment.start, max(comment.end, comment.start + 1)),
+                help=f"see https://www.shellcheck.net/wiki/{comment.code}",
+                severity=None if comment.level in ("error", "warning") else Severity.NOTE,
+                fix=_fix(step.run, comment),
+                key=comment.code,
+            )
+
+
+def _fix(run: Text, comment: Comment) -> Fix | None:
+    """As one edit, so that a plain YAML value gains its quotes once."""
+    if not comment.replacements:
+        return None
+    first = at = comment.replacements[0][0]
+    new = ""
+    for start, end, text in comment.replacements:
+        if start < at or "____" in text or any(start < each.end and each.start < end for each in run.expressions):
+            return None
+        new, at = new + run.text[at:start] + text, end
+    return Fix.unsafe(f"apply ShellCheck's fix for {comment.code}", replace_in(run.scalar, first, at, new))
