@@ -187,7 +187,12 @@ class _Error:
         message, help, replacement = self._describe(str(self.error.validator))
         hint = self._hint(self.key.text) if self.key else None
         message, help = self.schema.get("x-message", message), hint or self.schema.get("x-help", help)
-        return self._problem("invalid-value", self._span, message, help, new=None if hint else replacement)
+        span = self._span
+        if self.error.validator == "type" and not self.is_item and self.node.start > span.start:
+            # The value is what must change. An alias's value lies above its key and may be right where it stands.
+            span = Span(span.file, self.node.start, min(self.node.end, span.file.line_span(self.node.span.line).end))
+            span = span if span.text else self._span
+        return self._problem("invalid-value", span, message, help, new=None if hint else replacement)
 
     def _describe(self, keyword: str) -> tuple[str, str, str | None]:
         node, schema, name = self.node, self.schema, self.name

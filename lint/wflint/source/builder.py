@@ -4,14 +4,23 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from wflint.source.file import Problem, Span
+from wflint.source.file import Problem, SourceFile, Span
 from wflint.source.nodes import Anchor, Document, Entry, Mapping, Node, Scalar, Sequence, entries, items
 from wflint.source.scalars import resolve_plain, resolve_tagged
+from wflint.source.unquoted import bad_start
 from wflint.wording import code
 
 MAX_DEPTH = 100
 MAX_NODES = 500_000
 
+_DEPTH_CHANGES = {
+    "ScalarEvent": 0,
+    "AliasEvent": 0,
+    "MappingStartEvent": 1,
+    "SequenceStartEvent": 1,
+    "MappingEndEvent": -1,
+    "SequenceEndEvent": -1,
+}
 _PROPERTIES = re.compile(r"(?:(?:!<[^>]*>|[&!][^\s,\[\]{}]*)\s*(?:#[^\r\n]*\s*)*)+")
 
 
@@ -20,6 +29,27 @@ class Refused(Exception):
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
+
+
+def _past_limit(file: SourceFile, offset: int, depth: int) -> Refused:
+    if depth > MAX_DEPTH:
+        message = f"the file nests more than {MAX_DEPTH} levels deep"
+    else:
+        message = f"the file holds more than {MAX_NODES:,} values with its aliases expanded"
+    span = Span(file, offset, min(offset + 1, len(file.text)))
+    return Refused(Problem("limit", span, f"{message}, which neither wflint nor GitHub reads", "simplify the file"))
+
+
+def check_size(file: SourceFile, events: Iterable[Any]) -> None:
+    """Refuse a long file that is past the limits even without its aliases, far sooner than building it would."""
+    depth = count = 0
+    for event in events:
+        change = _DEPTH_CHANGES.get(type(event).__name__)
+        if change is not None:
+            depth += change
+            count += change >= 0
+            if depth > MAX_DEPTH or count > MAX_NODES:
+                raise _past_limit(file, event.start_mark.index, depth)
 
 
 class _Open:
@@ -61,7 +91,8 @@ class TreeBuilder:
                 self._alias(event)
             elif kind == "DocumentStartEvent" and self.document.root is not None:
                 message = "a second YAML document starts here, and GitHub refuses a file with more than one"
-                self._problem("yaml", self._span(event), message, "remove the `---`, or move the rest to its own file")
+                span = self.file.line_span(self._span(event).line)
+                self._problem("yaml", span, message, "remove the `---`, or move the rest to its own file")
                 return
 
     def _span(self, event: Any) -> Span:
@@ -90,26 +121,35 @@ class TreeBuilder:
         if style in ("|", ">"):
             end = start + len(self.file.text[start:end].rstrip(" \t\r\n"))
         node = Scalar(self.file, start, end, text, text if style else resolve_plain(text), style)
-        if event.ctag is not None:
-            self._apply_tag(node, event)
-        if event.anchor is not None:
+        has_properties = event.ctag is None or self._apply_tag(node, event)
+        if event.anchor is not None and has_properties:
             self._define(event, node)
             self.sizes[node] = (1, 0)
         node.in_flow = bool(self.open) and self.open[-1].node.is_flow
         self.document.node_count += 1
         self._attach(node, end, 0)
 
-    def _apply_tag(self, node: Scalar, event: Any) -> None:
+    def _apply_tag(self, node: Scalar, event: Any) -> bool:
+        """Whether it is a tag at all, not the `!` of a condition or pattern."""
+        key, tag = self.open[-1].key if self.open else None, str(event.tag)
+        name = key.text if isinstance(key, Scalar) else None
         try:
-            node.value = resolve_tagged(node.text, node.style, str(event.tag))
+            if tag != "!" or name != "if":
+                node.value = resolve_tagged(node.text, node.style, tag)
+                return True
         except ValueError as error:
-            span = self._span(event)
-            if span.text.startswith("!") and not span.text.startswith(("!!", "!<")):
-                self.document.problems.append(negation_as_tag(span))
-                # Read on as was meant, so that the mistake is reported once.
-                node.start, node.text, node.value = span.start, span.text, span.text
-            else:
-                self._problem("yaml", span, f"{error}, so the file does not load", "remove the tag")
+            if not tag.startswith("!") and name != "if":
+                self._problem("yaml", self._span(event), f"{error}, so the file does not load", "remove the tag")
+                return True
+        # With an anchor after the tag, as in `!a && b`, the event starts at the anchor.
+        start = event.start_mark.index
+        if self.file.text[start] != "!" and (before := self.file.text.rfind(tag, max(0, start - 1000), start)) >= 0:
+            start = before
+        span = Span(self.file, start, start + len(self.file.text[start : event.end_mark.index].rstrip()))
+        self.document.problems.append(bad_start(span, name))
+        # Read on as was meant, so that the mistake is reported once.
+        node.start, node.end, node.text, node.value, node.style = span.start, span.end, span.text, span.text, ""
+        return False
 
     def _start(self, event: Any, kind: type[Mapping] | type[Sequence]) -> None:
         node = kind(self.file, self._content_start(event), bool(event.flow_style))
@@ -150,6 +190,8 @@ class TreeBuilder:
                 return
             message = f"alias {code(span.text)} stands inside the value that it names, so the file does not load"
             self._problem("alias", span, message, "move the alias out of the anchored value")
+        elif not re.fullmatch(r"\w[\w-]*", event.anchor):
+            self.document.problems.append(bad_start(span, None))
         else:
             message = f"alias {code(span.text)} names no anchor above it, so the file does not load"
             self._problem("alias", span, message, f"define {code('&' + event.anchor)} first, or quote the text")
@@ -159,14 +201,8 @@ class TreeBuilder:
         depth = len(self.open) + height
         if depth > self.document.depth:
             self.document.depth = depth
-        if depth > MAX_DEPTH:
-            message = f"the file nests more than {MAX_DEPTH} levels deep"
-        elif self.document.node_count > MAX_NODES:
-            message = f"the file holds more than {MAX_NODES:,} values with its aliases expanded"
-        else:
-            return
-        span = Span(self.file, node.start, min(node.start + 1, len(self.file.text)))
-        raise Refused(Problem("limit", span, f"{message}, which neither wflint nor GitHub reads", "simplify the file"))
+        if depth > MAX_DEPTH or self.document.node_count > MAX_NODES:
+            raise _past_limit(self.file, node.start, depth)
 
     def _attach(self, node: Node, end: int, height: int) -> None:
         if height or self.document.node_count > MAX_NODES:
@@ -208,9 +244,3 @@ def _collection_as_key(mapping: Mapping, key: Node) -> tuple[Span, str, str]:
         message = f"{code(span.text)} lacks its `$`, so YAML reads a mapping and GitHub refuses the file"
         return span, message, f"write {code('$' + span.text)}"
     return key.span, "a list or mapping is used as a key, and GitHub refuses the file", "use plain text as the key"
-
-
-def negation_as_tag(span: Span) -> Problem:
-    message = f"YAML reads the leading `!` of {code(span.text)} as a tag, so GitHub refuses the file"
-    wrapped = f"${{{{ {span.text} }}}}"
-    return Problem("yaml", span, message, f"write {code(wrapped)}, or quote the value", replacement=wrapped)

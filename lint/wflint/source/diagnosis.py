@@ -1,20 +1,15 @@
-"""Name the cause of broken YAML in a person's terms and, where it is certain, repair it so that linting goes on.
-
-A repair keeps the text's length, so every offset still points into the real file.
-"""
+"""Name the cause of broken YAML in a person's terms, at the line to change, which is often above the parser's own."""
 
 import re
+from itertools import islice, takewhile
+from typing import NamedTuple
 
-from wflint.source.builder import negation_as_tag
-from wflint.source.file import Problem, SourceFile, Span
-from wflint.source.nodes import Document, Scalar, walk
+from wflint.source.file import Label, Problem, SourceFile, Span
+from wflint.source.lines import QUOTED, Line
+from wflint.source.lookalikes import CURLY, ODD_SPACES, curly_quote, odd_space, with_plain_spaces
+from wflint.source.strays import blank_strays
+from wflint.source.unquoted import bad_start, needs_quotes
 from wflint.wording import code
-
-_ODD_SPACES = "\u00a0\u2000-\u200b\u202f\u205f\u3000"
-_CURLY = "\u2018\u2019\u201c\u201d"
-_YAML_LINE = r"\s*(?:#|$|%|---|[{\[]|- |\?|[&!]\S*\s*$|(?:[^\s:]+|['\"].*['\"])\s*:(?:\s|$))"
-_CONFLICT = r"(?m)^(?:<{7}|>{7})(?: .*)?\r?$"
-_MAX_TITLE_LINES = 5
 
 
 class ParseFailure(Exception):
@@ -26,118 +21,193 @@ class ParseFailure(Exception):
         self.context = str(getattr(error, "context", None) or "")
 
 
-def _replaced(text: str, span: Span, new: str) -> str:
-    return text[: span.start] + new + text[span.end :]
+class Diagnosis(NamedTuple):
+    """Where the cause is certain, linting goes on: with the `repaired` text, or with `as_text` read as plain text.
+
+    A repair keeps the text's length, so every offset still points into the real file.
+    """
+
+    problem: Problem
+    repaired: str | None = None
+    as_text: Span | None = None
 
 
-def stray_lines(file: SourceFile, text: str) -> tuple[str, list[Problem]]:
-    """Blank out a title above the workflow and Markdown fences around it."""
-    strays: list[Span] = []
-    for match in re.finditer(r"[^\r\n]+", text):
-        if re.match(_YAML_LINE, match[0]):
-            if match[0].strip() and not match[0].lstrip().startswith("#"):
-                break
-        elif len(strays) == _MAX_TITLE_LINES or re.match(_CONFLICT, match[0]) or match[0][0].isspace():
-            return text, []
-        else:
-            strays.append(Span(file, *match.span()))
-    else:
-        return text, []
-    if strays and match[0][0].isspace():
-        return text, []  # the stray line is a key that lost its colon
-    if "```" in text and (closing := re.search(r"(?m)^```[ \t]*(?=\s*\Z)", text)):
-        strays.append(Span(file, *closing.span()))
-    if not strays:
-        return text, []
-    for span in strays:
-        text = _replaced(text, span, " " * len(span.text))
-    what = "the Markdown fence" if strays[0].text.startswith("```") else "the stray line"
-    message = f"{what} {code(strays[0].text)} is not YAML, so GitHub refuses the file"
-    related = tuple(span.label("nor is this") for span in strays[1:])
-    return text, [Problem("yaml", strays[0], message, "delete it, or make it a comment with `#`", related)]
-
-
-def diagnose(file: SourceFile, text: str, failure: ParseFailure) -> tuple[Problem, str | None]:
-    """The problem behind a parse error, and the repaired text if there is one."""
-    if marker := re.search(_CONFLICT, text):
-        span = file.line_span(file.position(marker.start())[0])
-        message = "a merge conflict marker was left in the file, so it is not valid YAML"
-        return Problem("yaml", span, message, "resolve the conflict and remove its markers"), None
+def diagnose(file: SourceFile, text: str, failure: ParseFailure) -> Diagnosis:
+    if strays := blank_strays(file, text):
+        return Diagnosis(*strays)
+    # These errors are noticed only once the parser has moved on.
+    is_late = "could not find expected ':'" in failure.reason or "flow" in failure.context or "alias" in failure.context
     offset = min(failure.offset, len(text))
-    number = file.position(offset)[0]
-    line = file.line_span(number)
-    if odd := re.search(rf"(?m)(?:^[ -]*|:)([{_ODD_SPACES}])", text[: line.end]):
-        return _odd_space(Span(file, *odd.span(1))), re.sub(f"[{_ODD_SPACES}]", " ", text)
-    if tab := re.match(r" *(\t)", line.text):
-        span = Span(file, line.start + tab.start(1), line.start + tab.end(1))
-        message = "this line is indented with a tab, which YAML forbids, so GitHub refuses the file"
-        return Problem("yaml", span, message, "indent with spaces"), None
-    if negated := re.search(r"\bif:\s+(![^!\s].*?|! .*?)(?:\s+#.*|\s*)$", text[line.start : line.end]):
-        span = Span(file, line.start + negated.start(1), line.start + negated.end(1))
-        return negation_as_tag(span), None
-    if "flow" in failure.context and (bare := _expression_around(file, offset)):
-        message = f"{code(bare.text)} is unquoted inside `[ ]` or `{{ }}`, where its braces are YAML syntax"
-        return Problem("yaml", bare, f"{message}, so GitHub refuses the file", "put the value in double quotes"), None
-    if curly := re.search(rf"(?:[:\-,\[]\s*)([{_CURLY}])", line.text):
-        return _curly_quote(Span(file, line.start + curly.start(1), line.start + curly.end(1))), None
-    return _plain_words(file, offset, failure), None
+    line = Line(file, text, file.position(min(failure.context_offset, len(text)) if is_late else offset)[0])
+    if found := _foreign_character(line, offset):
+        return found
+    if found := _unquoted_value(line, offset, failure):
+        following = next(line.below(), None)
+        goes_on = following is not None and following.indent > line.column
+        return found._replace(problem=found.problem._replace(replacement=None)) if goes_on else found
+    return Diagnosis(_open_quote(line, offset, failure) or _lost_character(line, failure) or _layout(line, failure))
 
 
-def _expression_around(file: SourceFile, offset: int) -> Span | None:
-    start = file.text.rfind("${{", 0, offset + 3)
-    end = file.text.find("}}", start) + 2
-    return Span(file, start, end) if 0 <= start <= offset < end else None
+def _invalid(span: Span, message: str, help: str, *related: Label) -> Problem:
+    return Problem("yaml", span, f"{message}, so GitHub refuses the file", help, related)
 
 
-def _odd_space(span: Span) -> Problem:
-    message = f"a no-break or other special space (U+{ord(span.text):04X}) stands where YAML needs an ordinary one"
-    return Problem("yaml", span, f"{message}, so GitHub misreads the file", "retype the spaces on this line")
+def _foreign_character(line: Line, offset: int) -> Diagnosis | None:
+    file, text = line.file, line.source
+    if marker := re.search(r"(?m)^(?:[<>]{7}(?: [^\r\n]*)?|={7})(?=\r?$)", text):
+        message = "a merge conflict marker was left in the file"
+        return Diagnosis(_invalid(Span(file, *marker.span()), message, "resolve the conflict and remove its markers"))
+    last = Line(file, text, file.position(offset)[0])
+    for near in (line, last, *islice(line.above(), 2)):
+        if odd := re.match(rf"[ -]*+(?:[\w-]++: *+)?([{ODD_SPACES}])", text[near.start : near.span.end + 1]):
+            span = Span(file, near.start + odd.start(1), near.start + odd.end(1))
+            return Diagnosis(odd_space(span), with_plain_spaces(text))
+    for near in (line, last):
+        if near.text[near.indent : near.indent + 1] == "\t":
+            span = Span(file, near.span.start, near.span.start + 1)
+            return Diagnosis(_invalid(span, "this line is indented with a tab, which YAML forbids", "use spaces"))
+    if curly := re.search(rf"(?:^|[,\[] *+)([{CURLY}])", line.value):
+        start = line.value_span.start + curly.start(1)
+        return Diagnosis(curly_quote(Span(file, start, start + 1)))
+    if control := re.match("[\x00-\x08\x0e-\x1f]+", line.span.text):
+        message = f"the control character U+{ord(control[0][0]):04X} stands outside any value"
+        return Diagnosis(_invalid(line.span, message, "delete it"))
+    return None
 
 
-def _curly_quote(span: Span) -> Problem:
-    message = f"the curly quote {span.text} is not a YAML quote, so it becomes part of the value"
-    return Problem("yaml", span, message, "use a straight quote: ' or \"")
+def _unquoted_value(line: Line, offset: int, failure: ParseFailure) -> Diagnosis | None:
+    file, value, span = line.file, line.value, line.value_span
+    start = line.source.rfind("${{", 0, offset + 3)
+    end = line.source.find("}}", start) + 2
+    if "flow" in failure.context and 0 <= start <= offset < end and "\n" not in line.source[start:end]:
+        bare = Span(file, start, end)
+        problem = needs_quotes(bare, f"{code(bare.text)} is unquoted inside `[ ]` or `{{ }}`, where braces are syntax")
+        is_whole = re.search(r"(?:[\[,]|:\s)\s*$", line.source[max(0, start - 200) : start])
+        is_whole = is_whole and re.match(r"\s*[,\]}]", line.source[end : end + 200])
+        return Diagnosis(problem if is_whole else problem._replace(replacement=None), as_text=bare)
+    if not value or not (line.key or line.is_item) or offset < span.start:
+        return None
+    if value[0] in "!*@`%":
+        return Diagnosis(bad_start(span, line.key), as_text=span)
+    if offset > span.end:
+        return None
+    if "alias" in failure.context and line.source[failure.context_offset] == "*":
+        star = Span(file, failure.context_offset, failure.context_offset + 1)
+        return Diagnosis(bad_start(star, None), as_text=star)
+    if value[0] in "[{" and "flow" not in failure.context and "scalar" not in failure.context:
+        return Diagnosis(bad_start(span, line.key), as_text=span)
+    if value[0] in "|>":
+        return Diagnosis(_invalid(span, f"text follows the `{value[0]}` of a block", "move it to the next line"))
+    if (quoted := re.match(QUOTED, value)) and offset >= span.start + quoted.end():
+        problem = needs_quotes(span, "the value goes on after its closing quote")
+        if value[-1] == value[0] and not value[quoted.end() :][:1].isspace():
+            help = "write a quote inside as `''`" if value[0] == "'" else 'write a quote inside as `\\"`'
+            problem = problem._replace(help=help, replacement=None)
+        return Diagnosis(problem, as_text=span)
+    if "mapping values are not allowed" in failure.reason and line.key and value[0] not in "'\"":
+        if value.endswith(":"):
+            help = "if its last word is a key, move that to a line of its own; if not, quote the value"
+            return Diagnosis(_invalid(span, "an unquoted value ends with a colon", help))
+        return Diagnosis(needs_quotes(span, "an unquoted value holds `: `, which YAML reads as a key"), as_text=span)
+    return None
 
 
-def _plain_words(file: SourceFile, offset: int, failure: ParseFailure) -> Problem:
-    reason, context = failure.reason, failure.context
-    if "mapping values are not allowed" in reason:
-        message = "a `: ` stands in the middle of an unquoted value"
-        help = "quote the value, or put the key on a line of its own at the right indentation"
-    elif "quoted scalar" in context and ("end of stream" in reason or "document separator" in reason):
-        offset, message, help = failure.context_offset, "this quote is never closed", "add the closing quote"
-    elif "escape" in reason:
-        message, help = "a backslash in double quotes starts an unknown escape", "double it, or use single quotes"
-    elif "could not find expected ':'" in reason:
-        offset, message = failure.context_offset, "this line is neither `key: value` nor part of the value above"
-        help = "add the colon and a space, or indent the line to continue the value"
-    elif "flow" in context:
-        offset, message = failure.context_offset, "this `[` or `{` is not closed where YAML expects it"
+def _open_quote(line: Line, offset: int, failure: ParseFailure) -> Problem | None:
+    file, start = line.file, None
+    if "escape" in failure.reason:
+        at = max(line.source.rfind("\\", 0, offset + 1), 0)
+        message = "a backslash in double quotes starts an unknown escape"
+        return _invalid(Span(file, at, min(at + 2, len(file.text))), message, "double it, or use single quotes")
+    if "quoted scalar" in failure.context:
+        start = failure.context_offset
+    # An open quote runs on to the next one, and the parser trips over what follows that.
+    for above in line.above() if start is None else ():
+        if above.value[:1] in ("'", '"') and (quoted := re.compile(QUOTED).match(line.source, above.value_span.start)):
+            if line.start < quoted.end() <= offset:
+                start = above.value_span.start
+            break
+    if start is None:
+        return None
+    span = Span(file, start, file.line_span(file.position(start)[0]).end)
+    return _invalid(span, "this quote is never closed", "add the closing quote")
+
+
+def _lost_character(line: Line, failure: ParseFailure) -> Problem | None:
+    """A space, colon or dash that is missing on this line or above."""
+    suspects = [line]
+    if "mapping values are not allowed" in failure.reason and line.key:
+        suspects[:0] = islice(line.above(), 1)
+    if header := _block_header(line):
+        message = f"this line is indented too little to be part of the `{header.value[0]}` block above"
+        help = "indent every line of the block at least as far as its first, and further than its key"
+        return _invalid(line.span, message, help, header.value_span.label("the block starts here"))
+    for suspect in suspects:
+        if re.match(r"-[A-Za-z][\w-]*:", suspect.span.text):
+            return _invalid(suspect.span, "the dash lacks the space after it", "write `- `")
+        if not suspect.key and re.match(r"[\w-]+:\S", suspect.value):
+            return _invalid(suspect.span, "the colon lacks the space after it", "write `key: value`")
+        if not suspect.key and (suspect is not line or "could not find expected ':'" in failure.reason):
+            message = "this line is neither `key: value` nor part of the value above"
+            return _invalid(suspect.span, message, "add the colon, or indent the line to continue the value")
+    return None
+
+
+def _block_header(line: Line) -> Line | None:
+    """The `key: |` that a line without a key has fallen out of."""
+    least = None
+    for above in () if line.key or line.is_item else line.above():
+        if re.fullmatch(r"[|>][-+0-9]*", above.value) and (least is None or least > above.column):
+            return above
+        least = above.indent if least is None else min(least, above.indent)
+    return None
+
+
+def _layout(line: Line, failure: ParseFailure) -> Problem:
+    if "flow" in failure.context:
+        span = Span(line.file, failure.context_offset, max(failure.context_offset, line.span.end))
         help = "add the missing bracket or comma, or quote the value"
-    elif "cannot start any token" in reason or "alias" in context:
-        message, help = f"a value cannot start with {code(file.text[offset : offset + 1])}", "quote the value"
-    elif "block" in context or "document start" in reason:
-        message = "this does not line up with the keys or list items above it"
-        help = "check the indentation, a missing `- `, and text after a closing quote"
-    else:
-        message, help = " ".join(filter(None, [reason, context])), "correct the YAML here"
-    line = file.line_span(file.position(offset)[0])
-    return Problem("yaml", Span(file, offset, max(offset, line.end)), f"invalid YAML: {message}", help)
+        return _invalid(span, "this `[` or `{` is not closed where YAML expects it", help)
+    previous = next(line.above(), None)
+    if "mapping values are not allowed" in failure.reason and not line.key:
+        message = "this line continues an unquoted value but holds `: `, which YAML reads as a key"
+        return _invalid(line.span, message, "quote the whole value, or make it a `>-` block")
+    if "mapping values are not allowed" in failure.reason and previous:
+        message = "this key is indented further than the one above, which already has a value"
+        return _invalid(line.span, message, "line the keys up", previous.span.label("the key above"))
+    if "block" not in failure.context + failure.reason and "document start" not in failure.reason:
+        reason = " ".join(filter(None, [failure.reason, failure.context]))
+        return _invalid(line.span, f"this is not valid YAML ({reason})", "correct or quote it")
+    message = "this does not line up with the keys or list items around it"
+    if first := _odd_first_line(line):
+        related = line.span.label("the lines after it stand here")
+        if first.is_item or not any(other.is_item for other in [line, *_siblings(line, first)]):
+            return _invalid(first.span, message, "indent it like the lines after it", related)
+        return _invalid(first.span, "the list's first entry lacks its dash", "start it with `- `", related)
+    return _invalid(line.span, message, "check the indentation, and that each list item starts with `- `")
 
 
-def misread_characters(document: Document) -> list[Problem]:
-    """Word-processor characters that parse, but not as they look."""
-    file = document.file
-    if file.text.isascii() or document.root is None or not re.search(f"[{_ODD_SPACES}{_CURLY}]", file.text):
-        return []
-    problems: dict[str, Problem] = {}
-    for path, key, node in walk(document.root):
-        if key is not None and not key.style and (odd := re.search(f"^[{_ODD_SPACES}]|:[{_ODD_SPACES}]", key.text)):
-            problems.setdefault("space", _odd_space(key.span_of(odd.end() - 1, odd.end())))
-        is_prose = path[-1:] in (("name",), ("description",), ("run-name",), ("run",))
-        if isinstance(node, Scalar) and not node.style and not is_prose:
-            if odd := re.match(rf"[\w-]+:[{_ODD_SPACES}]", node.text):
-                problems.setdefault("space", _odd_space(node.span_of(odd.end() - 1, odd.end())))
-            elif re.fullmatch(f"[{_CURLY}]\\S*[{_CURLY}]", node.text):
-                problems[str(node.start)] = _curly_quote(node.span_of(0, 1))
-    return list(problems.values())
+def _odd_first_line(line: Line) -> Line | None:
+    """The first line of the block that `line` is in, if that is the one which differs from the rest."""
+    earlier = list(
+        takewhile(lambda above: above.indent >= line.indent + line.is_item or not _opens(above), line.above())
+    )
+    if not earlier:
+        return None
+    first = earlier[-1]
+    if line.is_item and not any(above.is_item and above.indent <= line.column for above in earlier):
+        return first if first.indent in (line.indent, line.column) else None
+    is_alone = all(above.indent > first.indent for above in earlier[:-1])
+    has_support = any(line.indent in (other.indent, other.column) for other in _siblings(line, first))
+    return first if is_alone and first.indent > line.indent and has_support else None
+
+
+def _opens(line: Line) -> bool:
+    return line.key is not None and not line.value
+
+
+def _siblings(line: Line, first: Line) -> list[Line]:
+    """The later lines of the same block that are indented no further than `line`."""
+    parent = next(first.above(), None)
+    floor = parent.column if parent else -1
+    inside = takewhile(lambda below: below.indent + below.is_item > floor, line.below())
+    return [below for below in inside if below.indent <= line.indent]

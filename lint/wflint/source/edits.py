@@ -51,7 +51,7 @@ def can_be_plain(text: str, in_flow: bool) -> bool:
     """Whether YAML reads `text` back as this very string without quotes."""
     return (
         resolve_plain(text) == text
-        and not re.search(r"""^[\s!&*#|>@`%'"\[\]{},]|^[-?:](\s|$)|:(\s|$)|\s#|\s$""", text)
+        and not re.search(r"""^<<$|^[\s!&*#|>@`%'"\[\]{},]|^[-?:](\s|$)|:(\s|$)|\s#|\s$""", text)
         and not (in_flow and re.search(r"[\[\]{},:?]", text))
         and text.isprintable()
     )

@@ -2,15 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from wflint.source.builder import Refused, TreeBuilder
-from wflint.source.diagnosis import ParseFailure, diagnose, misread_characters, stray_lines
+from wflint.source.builder import Refused, TreeBuilder, check_size
+from wflint.source.diagnosis import Diagnosis, ParseFailure, diagnose
 from wflint.source.file import MAX_BYTES, Problem, SourceFile, Span
+from wflint.source.lookalikes import misread_quotes, misread_spaces, odd_space, with_plain_spaces
 from wflint.source.nodes import Document, Mapping, Scalar
 
 try:
@@ -18,45 +20,81 @@ try:
 except ImportError:
     _CParser = None
 
-_MAX_REPAIRS = 5
+_MAX_REPAIRS = 10
+# GitHub's parser reads no more than this, so a longer file is not worth the slow parser or a second pass.
+_LONG_TEXT = 1_048_576
 # GitHub takes these as text, but ruamel.yaml rejects them or reads them as line breaks.
-_MISHANDLED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]")
-_INDENTATION_OR_TAB = re.compile(r"(^[ \t]*(?=\S))|\t", re.MULTILINE)
+_MISHANDLED = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]"
+_SYNTAX = "!&*#|>@`%'\"[]{},:?"
 
 
 def load(file: SourceFile) -> Document:
-    document = Document(file)
     if problem := _unreadable(file):
+        document = Document(file)
         document.problems.append(problem)
         return document
-    text, restore = _hide_mishandled(file.text)
-    text, problems = stray_lines(file, text)
-    for _ in range(_MAX_REPAIRS):
-        try:
-            document = _parse(file, text, restore)
-            break
-        except Refused as refusal:
-            problems.append(refusal.problem)
-            break
-        except ParseFailure as failure:
-            problem, repaired = diagnose(file, text, failure)
-            # After a repair, an error with no known cause may be the repair's own doing.
-            if repaired is not None or not problems:
-                problems.append(problem)
-            if repaired is None:
-                break
-            text = repaired
+    document, problems = _read_on(file)
     document.problems[:0] = problems
     if file.undecodable_at is not None:
         span = Span(file, file.undecodable_at, file.undecodable_at + 1)
         message = f"the file is not valid {file.encoding.upper()}, so this character is lost"
-        document.problems.append(Problem("encoding", span, message, "save the file as UTF-8"))
+        document.problems.append(Problem("encoding", span, message, "save the file as UTF-8", is_tolerated=True))
     if isinstance(document.root, Mapping):
-        document.problems += misread_characters(document)
+        document.problems += misread_quotes(document)
     elif not problems and _is_blank(document):
         document.root = None
         document.problems.append(_nothing_to_read(file))
     return document
+
+
+def _read_on(file: SourceFile) -> tuple[Document, list[Problem]]:
+    """Parse, repairing each mistake whose cause is certain, so that the rest of the file is linted too."""
+    masks = _Masks(file.text)
+    text = masks.hide(file.text, set(re.findall(_MISHANDLED, file.text)))
+    problems: list[Problem] = []
+    for _ in range(1 + min(_MAX_REPAIRS, _LONG_TEXT // max(len(text), 1))):
+        try:
+            document = _parse(file, text, masks.restore)
+            if (space := misread_spaces(document)) is None:
+                return document, problems
+            found = Diagnosis(odd_space(space), with_plain_spaces(masks.show(text, "\ufeff")))
+        except Refused as refusal:
+            problems.append(refusal.problem)
+            break
+        except ParseFailure as failure:
+            found = diagnose(file, text, failure)
+        repaired = found.repaired
+        if span := found.as_text:
+            repaired = text[: span.start] + masks.hide(text[span.start : span.end], _SYNTAX) + text[span.end :]
+        is_repaired = repaired is not None and repaired != text
+        # After a repair, an error with no certain cause may be the repair's own doing.
+        if is_repaired or not problems or text.count("\n", problems[-1].span.end, found.problem.span.start) > 2:
+            problems.append(found.problem)
+        if repaired is None or not is_repaired:
+            break
+        text = repaired
+    return Document(file), problems
+
+
+class _Masks:
+    """Private-use characters that stand in for others while the parser reads. `restore` swaps them back."""
+
+    def __init__(self, text: str) -> None:
+        self.restore: dict[int, str] = {}
+        self._masks: dict[int, int] = {}
+        self._text = text
+
+    def hide(self, text: str, characters: Iterable[str]) -> str:
+        points = sorted(map(ord, characters))
+        if new := [point for point in points if point not in self._masks]:
+            taken = set(map(ord, self._text)) | self.restore.keys()
+            spare = (point for point in range(0xF0000, 0x10FFFE) if point not in taken)
+            self._masks |= zip(new, spare, strict=False)
+            self.restore = {mask: chr(point) for point, mask in self._masks.items()}
+        return text.translate({point: self._masks.get(point, point) for point in points}) if points else text
+
+    def show(self, text: str, character: str) -> str:
+        return text.replace(chr(self._masks.get(ord(character), ord(character))), character)
 
 
 def _unreadable(file: SourceFile) -> Problem | None:
@@ -80,21 +118,10 @@ def _nothing_to_read(file: SourceFile) -> Problem:
     return Problem("empty", file.line_span(1), f"{what}, and GitHub reports it as invalid", help)
 
 
-def _hide_mishandled(text: str) -> tuple[str, dict[int, str]]:
-    """Swap such characters for private-use ones, and say how to swap them back."""
-    found = sorted(set(_MISHANDLED.findall(text)))
-    if not found:
-        return text, {}
-    present = set(text)
-    spare = (point for point in range(0xF0000, 0xFFFFE) if chr(point) not in present)
-    restore = dict(zip(spare, found, strict=False))
-    return text.translate({ord(character): point for point, character in restore.items()}), restore
-
-
 def _parse(file: SourceFile, text: str, restore: dict[int, str]) -> Document:
     """Each parser rejects some valid YAML that the other reads, and both reject some tabs that only separate."""
     failure = None
-    for events in _attempts(text):
+    for events in _attempts(file, text):
         document = Document(file)
         try:
             TreeBuilder(document, restore).build(events)
@@ -106,12 +133,20 @@ def _parse(file: SourceFile, text: str, restore: dict[int, str]) -> Document:
     raise failure
 
 
-def _attempts(text: str) -> Iterator[Iterator[Any]]:
-    if _CParser is not None and not os.environ.get("WFLINT_PURE_YAML"):
+def _attempts(file: SourceFile, text: str) -> Iterator[Iterator[Any]]:
+    has_c_parser = _CParser is not None and not os.environ.get("WFLINT_PURE_YAML")
+    if len(text) > _LONG_TEXT:
+        if not has_c_parser:
+            message = f"the file has more than {_LONG_TEXT:,} characters, which GitHub does not read"
+            raise Refused(Problem("limit", Span(file, 0, 0), message, "split it"))
+        with suppress(YAMLError):
+            check_size(file, _c_events(text))
+    if has_c_parser:
         yield _c_events(text)
-    yield YAML(typ="safe", pure=True).parse(text)
-    if "\t" in text:
-        yield YAML(typ="safe", pure=True).parse(_INDENTATION_OR_TAB.sub(_space_unless_indentation, text))
+    if len(text) <= _LONG_TEXT:
+        yield YAML(typ="safe", pure=True).parse(text)
+        if "\t" in text:
+            yield YAML(typ="safe", pure=True).parse(re.sub(r"(?m)(^[ \t]*+(?=\S))|\t", _space_unless_indentation, text))
 
 
 def _space_unless_indentation(match: re.Match[str]) -> str:
@@ -119,4 +154,4 @@ def _space_unless_indentation(match: re.Match[str]) -> str:
 
 
 def _c_events(text: str) -> Iterator[Any]:
-    yield from iter(_CParser(text).get_event, None)
+    return iter(_CParser(text).get_event, None)

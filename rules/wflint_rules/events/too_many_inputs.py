@@ -4,8 +4,8 @@ GitHub refuses the workflow. `workflow_call` has no such limit.
 
 ```yaml bad
 on:
-  workflow_dispatch:
-    inputs: {a: {}, b: {}, c: {}, d: {}, e: {}, f: {}, g: {}, h: {}, i: {}, j: {}, k: {},  # finding: inputs
+  workflow_dispatch:  # finding: workflow_dispatch
+    inputs: {a: {}, b: {}, c: {}, d: {}, e: {}, f: {}, g: {}, h: {}, i: {}, j: {}, k: {},
       l: {}, m: {}, n: {}, o: {}, p: {}, q: {}, r: {}, s: {}, t: {}, u: {}, v: {}, w: {}, x: {}, y: {}, z: {}}
 ```
 ```yaml good
@@ -26,10 +26,10 @@ from wflint_schemas import table
 @rule("events/too-many-inputs", Severity.ERROR, only=lambda workflow: "workflow_dispatch" in workflow.triggers)
 def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     trigger, most = workflow.triggers["workflow_dispatch"], table("limits")["dispatch_inputs"]
-    if len(trigger.inputs) > most and (entry := trigger.node.entry("inputs")):
+    if len(trigger.inputs) > most:
         yield Finding(
             f"`workflow_dispatch` has {len(trigger.inputs)} inputs, and GitHub refuses a workflow with over {most}",
-            entry.key.span,
+            trigger.span,
             help="pass the rarely used ones together as one JSON input",
             related=[list(trigger.inputs.values())[most].span.label("the first too many")],
         )

@@ -1,7 +1,8 @@
 """The file is not YAML that GitHub can load.
 
-No run starts from such a file. Where the cause is a stray title line, a Markdown fence or a no-break space, the rest
-of the file is still linted.
+No run starts from such a file. Where the cause is a stray title line, a Markdown fence, a no-break space or a value
+that needs quotes, the rest of the file is still linted. A word in curly quotes and a byte that is not UTF-8 load, but
+not as they were meant; those are warnings.
 
 ```yaml bad
 steps:
@@ -24,4 +25,4 @@ from wflint.api import Definition, Facts, Finding, Severity, rule
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     for problem in definition.document.problems:
         if problem.kind in ("yaml", "alias", "encoding"):
-            yield Finding.of(problem)
+            yield Finding.of(problem, Severity.WARNING if problem.is_tolerated else None)

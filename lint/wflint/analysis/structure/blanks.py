@@ -38,6 +38,8 @@ def blanks(definition: Definition) -> Iterator[Blank]:
             yield from _blank(entry, "it names nothing to filter by")
             for item in filter(_is_blank, items(entry.value) if entry else ()):
                 yield Blank(item.span, f"an entry of `{name}`", "it matches nothing", is_harmful=True)
+        for declared in trigger.inputs.values():
+            yield from _blank(declared.node.entry("options"), "it offers nothing")
         for output in trigger.outputs.values():
             yield from _blank(output.node.entry("value"), "callers get nothing", is_harmful=True)
     for job in definition.all_jobs:
