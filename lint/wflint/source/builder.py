@@ -120,6 +120,11 @@ class TreeBuilder:
         start = self._content_start(event)
         if style in ("|", ">"):
             end = start + len(self.file.text[start:end].rstrip(" \t\r\n"))
+        elif start == end == event.start_mark.index and self.open and self.open[-1].key is not None:
+            # The pure parser puts an empty value where the next token starts.
+            after_key = self.open[-1].node.end
+            colon = re.compile(r"\s*:").match(self.file.text, after_key)
+            start = end = colon.end() if colon else after_key
         node = Scalar(self.file, start, end, text, text if style else resolve_plain(text), style)
         has_properties = event.ctag is None or self._apply_tag(node, event)
         if event.anchor is not None and has_properties:

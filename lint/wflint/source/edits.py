@@ -70,7 +70,9 @@ def render(value: NewValue, in_flow: bool = False) -> str:
 
 def replace_in(scalar: Scalar, start: int, end: int, new: str) -> Edit | None:
     """Replace `scalar.text[start:end]`, escaping for the scalar's style. A plain scalar gains quotes if it must."""
-    span = scalar.span_of(start, end)
+    span, whole = scalar.span_of(start, end), scalar.text[:start] + new + scalar.text[end:]
+    if _changes_layout(scalar, span, new, whole):
+        return None if scalar.style else Edit(scalar.span, render(whole, scalar.in_flow))
     if scalar.style == '"':
         return Edit(span, json.dumps(new, ensure_ascii=False)[1:-1])
     if "\n" in new:
@@ -80,10 +82,29 @@ def replace_in(scalar: Scalar, start: int, end: int, new: str) -> Edit | None:
         return Edit(span, new.replace("\n", scalar.file.newline + _indent_at(scalar.span_of(first, first))))
     if scalar.style:
         return Edit(span, new.replace("'", "''") if scalar.style == "'" else new)
-    whole = scalar.text[:start] + new + scalar.text[end:]
     if not scalar.text:
         return Edit(span, " " + render(whole, scalar.in_flow))
     return Edit(span, new) if can_be_plain(whole, scalar.in_flow) else Edit(scalar.span, render(whole, scalar.in_flow))
+
+
+def _changes_layout(scalar: Scalar, span: Span, new: str, whole: str) -> bool:
+    """Whether white space would come to stand at the edge of a line, where YAML takes it for layout."""
+    if scalar.style in ("|", ">") and _margins(whole) != _margins(scalar.text):
+        return True
+    if scalar.style == "|":
+        return False
+    file = scalar.file
+    first, last = file.line_span(span.line), file.line_span(file.position(span.end)[0])
+    left, right = file.text[first.start : span.start], file.text[span.end : last.end]
+    starts_line = first.start > scalar.start and not left.strip()
+    ends_line = last.end < scalar.end and not right.strip()
+    return (starts_line and not (new + right)[:1].strip()) or (ends_line and not (left + new)[-1:].strip())
+
+
+def _margins(text: str) -> tuple[int, int]:
+    """A block's first indentation and its final line breaks, which its header decides."""
+    body = text.lstrip("\n")
+    return len(body) - len(body.lstrip()), len(text) - len(text.rstrip("\n"))
 
 
 def replace_text(scalar: Scalar, new: str) -> Edit | None:
@@ -118,11 +139,15 @@ def add_entries(mapping: Node, new: dict[str, NewValue], after: str | None = Non
         return Edit(Span(file, previous.end, previous.end), ", " + render(new)[1:-1])
     end = file.line_span(file.position(previous.end)[0]).end
     tail = file.text[previous.key.start : previous.end]
-    if re.search(r"[|>]\d?\+", tail) or (end == len(file.text) and re.search(r"(?m)[|>]\d?\s*$", tail)):
+    if _keeps_blank_lines(previous) or (end == len(file.text) and re.search(r"(?m)[|>]\d?\s*$", tail)):
         return None  # the line break after that block scalar is part of its value
     indent = _indent_at(previous.key.span)
     lines = [line for key, value in new.items() for line in _block_lines(key, value, indent)]
     return Edit(Span(file, end, end), "".join(file.newline + line for line in lines))
+
+
+def _keeps_blank_lines(entry: Entry) -> bool:
+    return re.search(r"[|>]\d?\+", entry.span.text) is not None
 
 
 def add_under(mapping: Node, key: str, new: dict[str, NewValue], after: str | None = None) -> Edit | None:
@@ -151,6 +176,8 @@ def remove_entry(mapping: Node, key: str) -> Edit | None:
     file, entry, order = mapping.file, mapping.entries[key], list(mapping.entries.values())
     index = order.index(entry)
     first, last = file.line_span(entry.key.span.line), file.line_span(file.position(entry.end)[0])
+    if not mapping.is_flow and index and _keeps_blank_lines(order[index - 1]):
+        return None
     if not mapping.is_flow and not file.text[first.start : entry.key.start].strip():
         if file.text[entry.end : last.end].strip():
             return Edit(Span(file, entry.key.start, file.text.index("#", entry.end)), "")
