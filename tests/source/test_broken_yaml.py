@@ -113,7 +113,11 @@ def test_odd_but_valid_yaml_loads(read, text):
 def test_merge_key_is_reported_and_then_honoured(read):
     document = read("a: &a {x: 1, y: 1}\nb: &b {x: 2, z: 2}\nc:\n  <<: [*a, *b]\n  y: 3\n")
     assert [problem.kind for problem in document.problems] == ["merge-key"]
-    assert {name: entry.value.value for name, entry in document.root.get("c").entries.items()} == dict(x=1, y=3, z=2)
+    assert {name: entry.value.value for name, entry in document.root.get("c").entries.items()} == {
+        "x": 1,
+        "y": 3,
+        "z": 2,
+    }
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,21 @@ def test_replacing_part_of_a_scalar_gives_the_intended_text(read, style):
     assert made > 70
 
 
-VALUES = ["1", "word", "'a # b'", "[a, b]", "{x: 1}", "|\n{pad}  text", ">-\n{pad}  a\n{pad}  b", "\n{pad}  x: 1", "\n{pad}- a", "", "*shared", "&own v", "|+\n{pad}  text\n"]  # fmt: skip
+VALUES = [
+    "1",
+    "word",
+    "'a # b'",
+    "[a, b]",
+    "{x: 1}",
+    "|\n{pad}  text",
+    ">-\n{pad}  a\n{pad}  b",
+    "\n{pad}  x: 1",
+    "\n{pad}- a",
+    "",
+    "*shared",
+    "&own v",
+    "|+\n{pad}  text\n",
+]
 NEW = ["plain", "3.10", "a: b", 5, True, ["a", "b, c"], {"x": "${{ y }}", "z": {"n": 1}}, {}, "", "\u00e9\x85"]
 
 
@@ -140,7 +154,18 @@ jobs:
           make
           docs
 """
-PIECES = [*"\t\n\r :-#'\"\\[]{},&*!|>%@`?\0\u00a0\u201c\u2028\ufeff\x85", "---\n", "...\n", "```\n", "<<: ", "!!int ", "${{", "%TAG ", "\\U", "? "]  # fmt: skip
+PIECES = [
+    *"\t\n\r :-#'\"\\[]{},&*!|>%@`?\0\u00a0\u201c\u2028\ufeff\x85",
+    "---\n",
+    "...\n",
+    "```\n",
+    "<<: ",
+    "!!int ",
+    "${{",
+    "%TAG ",
+    "\\U",
+    "? ",
+]
 
 
 def test_no_input_raises_and_every_span_lies_in_the_file(read):

@@ -21,7 +21,7 @@ from wflint.analysis.structure.schema import schema_problems
 from wflint.api import Definition, Facts, Finding, Severity, rule
 
 
-@rule("syntax/invalid-value", Severity.ERROR, yields_to=("syntax/invalid-yaml",))
+@rule("syntax/invalid-value", Severity.ERROR, yields_to=("syntax/invalid-yaml", "expression/not-allowed"))
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     for problem in schema_problems(facts, definition, "invalid-value"):
         yield Finding.of(problem, Severity.WARNING if problem.is_tolerated else None)
