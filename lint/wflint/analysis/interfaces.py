@@ -12,6 +12,7 @@ from wflint.wording import nearest
 from wflint_schemas import table
 
 __all__ = [
+    "CONTAINER_INPUTS",
     "Input",
     "Interface",
     "Version",
@@ -25,7 +26,7 @@ __all__ = [
     "version",
 ]
 
-_CONTAINER_INPUTS = ("args", "entrypoint")
+CONTAINER_INPUTS = ("args", "entrypoint")
 
 
 class Input(NamedTuple):
@@ -99,7 +100,7 @@ def _is_open(runtime: str | None, outputs: dict[str, str]) -> bool:
 
 def undeclared_inputs(step: Step, known: Interface) -> list[tuple[Text, str | None]]:
     """What a step passes that the action does not take, each with the input that it may have meant."""
-    taken = {*known.inputs, *(_CONTAINER_INPUTS if known.runtime == "docker" else ())}
+    taken = {*known.inputs, *(CONTAINER_INPUTS if known.runtime == "docker" else ())}
     unknown = [text for key, text in step.inputs.items() if key not in taken]
     if not unknown or step.action_name in table("actions")["reads_undeclared_inputs"]:
         return []

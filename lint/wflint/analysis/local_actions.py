@@ -7,6 +7,7 @@ from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.dryrun.timeline import MAX_COMPOSITE_DEPTH
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.globs import is_glob
+from wflint.analysis.releases import tabled_actions
 from wflint.analysis.repository import ACTION_FILES
 from wflint.analysis.uses_syntax import names_workflow
 from wflint.analysis.workspace import Lookup, Presence, Workspace
@@ -88,7 +89,15 @@ def absence(facts: Facts, run: StepRun) -> Lookup | None:
         found.append(workspace.find(path))
         if not found[-1].is_absent:
             return None
-    return next((each for each in found if each.presence is Presence.LEFT_OUT), found[0])
+    lookup = next((each for each in found if each.presence is Presence.LEFT_OUT), found[0])
+    is_bare = lookup.presence is Presence.NOT_CHECKED_OUT
+    return None if is_bare and not lookup.is_certain and any(map(_may_check_out, run.earlier)) else lookup
+
+
+def _may_check_out(run: StepRun) -> bool:
+    """Many projects wrap the checkout in an action of their own."""
+    uses = run.step.uses
+    return uses is not None and run.site.inner is None and uses.name not in tabled_actions()
 
 
 def meant_folder(facts: Facts, folder: str) -> str | None:

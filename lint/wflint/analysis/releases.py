@@ -44,8 +44,8 @@ def releases(action: str) -> dict[str, Release]:
 
 @cache
 def versions(action: str) -> list[tuple[Version, Release]]:
-    """Every tag that is a version, oldest first."""
-    tagged = ((parse_version(tag), found) for tag, found in releases(action).items())
+    """Each release with its most exact version, oldest first."""
+    tagged = ((parse_version(tag), found) for tag, found in releases(action).items() if tag == found.tag)
     return sorted(((numbers, found) for numbers, found in tagged if numbers), key=lambda pair: pair[0])
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from wflint.analysis.image_references import image_fault
 from wflint.model.uses import Uses
+from wflint.source.edits import Edit, replace_in
 
 _FORMS = "write `owner/repo@ref`, `$/path`, `./path` or `docker://image`"
 
@@ -62,6 +63,11 @@ def _malformed(written: str) -> Fault:
 def is_short_commit(uses: Uses) -> bool:
     """A commit id cut short. Digits alone may be a dated tag, and letters alone a word."""
     return re.fullmatch(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,39}", uses.ref) is not None
+
+
+def replace_ref(uses: Uses, ref: str) -> Edit | None:
+    start = uses.text.text.rfind("@") + 1
+    return replace_in(uses.text.scalar, start, start + len(uses.ref), ref)
 
 
 def names_workflow(uses: Uses) -> bool:

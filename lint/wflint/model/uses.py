@@ -34,11 +34,6 @@ class Uses(NamedTuple):
         return self.repository.partition("/")[0]
 
     @property
-    def ref_offset(self) -> int:
-        """Where `ref` starts in the text."""
-        return self.text.text.rfind("@") + 1
-
-    @property
     def is_local(self) -> bool:
         return self.kind in ("local", "self")
 

@@ -14,9 +14,8 @@ be a dated tag.
 from collections.abc import Iterator
 
 from wflint.analysis.releases import releases
-from wflint.analysis.uses_syntax import is_short_commit
+from wflint.analysis.uses_syntax import is_short_commit, replace_ref
 from wflint.api import Facts, Finding, Fix, Severity, Step, code, rule
-from wflint.source.edits import replace_in
 
 
 @rule("action/short-commit", Severity.ERROR)
@@ -25,7 +24,7 @@ def check(step: Step, facts: Facts) -> Iterator[Finding]:
     if uses is None or not is_short_commit(uses):
         return
     full = next((each.commit for each in releases(uses.name).values() if each.commit.startswith(uses.ref)), None)
-    edit = replace_in(uses.text.scalar, uses.ref_offset, uses.ref_offset + len(uses.ref), full) if full else None
+    edit = replace_ref(uses, full) if full else None
     yield Finding(
         f"{code(uses.ref)} is a shortened commit id, which GitHub does not resolve, so the job fails as it starts",
         uses.text.span,

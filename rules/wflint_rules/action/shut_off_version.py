@@ -16,8 +16,8 @@ GitHub Enterprise Server still needs version 3 of the artifact actions; ignore t
 from collections.abc import Iterator
 
 from wflint.analysis.releases import release, shut_off
+from wflint.analysis.uses_syntax import replace_ref
 from wflint.api import Facts, Finding, Fix, Severity, Step, code, rule
-from wflint.source.edits import replace_in
 
 
 @rule("action/shut-off-version", Severity.ERROR)
@@ -26,7 +26,7 @@ def check(step: Step, facts: Facts) -> Iterator[Finding]:
     if uses is None or (closed := shut_off(uses)) is None:
         return
     known = release(uses) if uses.is_commit else None
-    edit = replace_in(uses.text.scalar, uses.ref_offset, uses.ref_offset + len(uses.ref), closed.current)
+    edit = replace_ref(uses, closed.current)
     tag = known.tag if known else uses.ref
     yield Finding(
         f"{code(uses.title)} {tag} has been shut off since {closed.since}, so the job fails",

@@ -3,7 +3,8 @@
 Every action and dependency in a job can use its token. A scope at the top of a workflow is reported once, there, naming
 the jobs that do need it. A job that hands the token to a script or to an action that wflint does not know may need
 anything, and is left alone. Any script can use `contents` and `id-token`, so those are reported only when another job
-is seen to be what they are for. A scope that no job uses is a note.
+is seen to be what they are for. It is a note where no job uses the scope, or where the jobs that do not need it run no
+third party's action and install nothing.
 
 ```yaml bad
 permissions:
@@ -46,7 +47,7 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
         users: dict[Job, None] = {}
         for entry in write_entries(block):
             uses = {job: use_of(facts, job, entry.name) for job in holders}
-            without = [job for job, use in uses.items() if use is Use.NONE and runs_outside_code(job)]
+            without = [job for job, use in uses.items() if use is Use.NONE]
             if without and (entry.name not in AMBIENT_SCOPES or Use.SEEN in uses.values()):
                 spare.append(entry)
                 idle |= dict.fromkeys(without)
@@ -60,5 +61,5 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
                 if users
                 else "remove it",
                 related=[job.span.label("holds it without a need") for job in idle],
-                severity=None if users else Severity.NOTE,
+                severity=None if users and any(map(runs_outside_code, idle)) else Severity.NOTE,
             )

@@ -1,8 +1,8 @@
 """A step writes with the token on an event that forks can start.
 
 On `pull_request` and the review events, a fork's run gets a read-only token and no OIDC token, whatever `permissions`
-says. The workflow works for the maintainers' own branches and fails for everyone else. A step that tests where the
-pull request comes from, or that is allowed to fail, is left alone.
+says. The workflow works for the maintainers' own branches and fails for everyone else. A step that tests where the pull
+request comes from, or that is allowed to fail, is left alone, and so is a trigger whose `paths` are all in `.github`.
 
 ```yaml bad
 on: pull_request  # warning: pull_request
@@ -21,14 +21,13 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.token_use.forks import runs_for_forks
+from wflint.analysis.token_use.forks import expects_forks, runs_for_forks
 from wflint.analysis.token_use.needs import Need, has_claims, needs
-from wflint.analysis.trust import runs_fork_code
 from wflint.api import Facts, Finding, Severity, Workflow, code, rule
 
 
 def _is_open_to_forks(workflow: Workflow) -> bool:
-    return any(map(runs_fork_code, workflow.triggers))
+    return any(map(expects_forks, workflow.triggers.values()))
 
 
 @rule("permissions/write-from-fork", Severity.WARNING, only=_is_open_to_forks)
@@ -36,7 +35,7 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     jobs = [job for job in workflow.all_jobs if has_claims(facts, job)]
     for run in facts.runs(workflow) if jobs else ():
         trigger = run.event.trigger
-        if run.caller is not None or trigger is None or not runs_fork_code(trigger.name):
+        if run.caller is not None or trigger is None or not expects_forks(trigger):
             continue
         refused: dict[object, Need] = {}
         for leg in (leg for job in jobs if run.can_run(job) for leg in run.legs(job)):

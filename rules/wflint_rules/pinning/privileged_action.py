@@ -36,5 +36,5 @@ def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
             first.text.span,
             help="pin it to a full commit id, or list it under `trusted-actions` in `.github/wflint.yml`",
             related=[stake.label, *(uses.text.span.label(f"also gets {stakes[uses.text].name}") for uses in others)],
-            fix=pin(first),
+            fix=pin(facts, first, *others),
         )

@@ -1,11 +1,11 @@
 """A download is made with certificate checks off, or is run after coming over plain HTTP.
 
-Anyone on the network path can then change what arrives. This is one note a file, and a warning where the download goes
-straight into a shell or the job holds a secret or a powerful token. The `strict` profile warns of each. Addresses on
-the machine itself and inside a cluster are left alone.
+Anyone on the network path can then change what arrives. This is one note a file, and a warning where a script or an
+archive is fetched, or  the job holds a secret or a powerful token. The `strict` profile warns of each. Addresses on the
+machine itself and inside a cluster are left alone, as are probes and scripts that check a hash.
 
 ```yaml bad
-- run: wget --no-check-certificate https://example.com/tools.tar  # note: --no-check-certificate
+- run: wget --no-check-certificate https://example.com/tools.tar  # warning: --no-check-certificate
 ```
 ```yaml good
 - run: wget https://example.com/tools.tar
@@ -22,11 +22,10 @@ from wflint.api import Definition, Facts, Finding, Severity, code, rule
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     for first, others, stake in grouped(facts, definition, "unchecked"):
         yield Finding(
-            f"with {code(first.how)} anyone on the network can change what is "
-            + ("run" if first.is_run else "downloaded")
+            f"with {code(first.how)} anyone on the network can change what is downloaded"
             + (f", in a job with {stake.name}" if stake else ""),
             first.span,
             help="use HTTPS with the check on; for a private authority, give the program its certificate",
             related=[*([stake.label] if stake else []), *(each.span.label("also here") for each in others)],
-            severity=Severity.WARNING if stake or first.is_run or facts.settings.is_strict else None,
+            severity=Severity.WARNING if stake or first.is_code or facts.settings.is_strict else None,
         )

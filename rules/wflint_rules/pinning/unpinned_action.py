@@ -2,7 +2,7 @@
 
 Its owner, or whoever takes over their account, can point that name at other code. A step in a workflow that
 `actions.lock` lists counts as pinned; a call of a workflow does not. `trusted-actions` in the config exempts an action.
-The fix is offered for an exact version whose commit wflint knows.
+The fix is offered with `--online`, and offline for an exact version whose commit wflint knows.
 
 ```yaml bad
 - uses: actions/checkout@v4.2.2  # warning: actions/checkout@v4.2.2
@@ -27,5 +27,5 @@ def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
             "which can be moved to other code",
             uses.text.span,
             help="pin it to a full commit id",
-            fix=pin(uses),
+            fix=pin(facts, uses),
         )

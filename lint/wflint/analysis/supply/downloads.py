@@ -16,6 +16,8 @@ from wflint_schemas import table
 
 _HINT = r"(?i)curl|wget|\biex\b|invoke-expression|insecure|trusted-host|ssl|tls_|httpsverify|certificatecheck"
 _LOCAL = r"(?i)\b(localhost|127\.0\.0\.1|0\.0\.0\.0)\b|\[::1\]|\.(local|internal|svc)\b"
+_PROBE = r"(-o|-O|--output|>) ?/dev/null|\s(-I|--head|--spider)\b"
+_PROGRAM = r"\.(sh|py|ps1|tar|tgz|gz|xz|bz2|zst|zip|whl|jar|deb|rpm|run|exe|msi|so)\b"
 _FETCH = r"(?:irm|iwr|invoke-restmethod|invoke-webrequest|downloadstring)"
 _RUN = r"(?:iex|invoke-expression)"
 _POWERSHELL_PIPE = (
@@ -30,7 +32,7 @@ class Download(NamedTuple):
     span: Span
     how: str
     step: Step | None
-    is_run: bool = False
+    is_code: bool = False
 
 
 Found = tuple[str, int, int, str, bool]  # as a Download, with offsets
@@ -44,7 +46,9 @@ def downloads(facts: Facts, definition: Definition) -> list[Download]:
         if step.run is not None and re.search(_HINT, step.run.text):
             text, span_of = step.run.text, step.run.scalar.span_of
             some = [*_in_script(step.script, step.placeholders), *_in_powershell(text)]
-            found += [Download(kind, span_of(start, end), how, step, is_run) for kind, start, end, how, is_run in some]
+            found += [
+                Download(kind, span_of(start, end), how, step, is_code) for kind, start, end, how, is_code in some
+            ]
     for job in definition.all_jobs:
         first = job.steps[0] if job.steps else None
         found += [*_from_env(job.env, first), *_from_env(job.workflow.env, first)]
@@ -65,7 +69,7 @@ def _from_env(env: Table, step: Step | None) -> Iterator[Download]:
 def _in_powershell(text: str) -> Iterator[Found]:
     for match in re.finditer(_POWERSHELL_PIPE, text) if re.search(f"(?i){_RUN}", text) else ():
         yield "piped", *match.span(1), "Invoke-Expression", True
-    for match in re.finditer(r"(?im)^(?![ \t]*#).*?(-SkipCertificateCheck)\b.*", text):
+    for match in re.finditer(r"(?im)^(?![ \t]*#).*?(-SkipCertificateCheck)\b.*", text) if "-Skip" in text else ():
         if not re.search(_LOCAL, match[0]):
             yield "unchecked", *match.span(1), match[1], False
 
@@ -75,14 +79,18 @@ def _in_script(script: Script | None, placeholders: tuple[tuple[int, int], ...])
         return
     known = table("downloads")
     runners = dict(_run_downloads(script))
+    is_verified = any(sign in script.text for sign in known["verifiers"])
     for command in script.commands:
         source = script.text[command.start : command.end]
         if not re.search(_LOCAL, source):
             runner = runners.get(command)
             if runner is not None and not re.search(r"/[0-9a-f]{40}/", source):  # an address with a commit is a pin
                 yield "piped", command.words[command.program].start, command.end, runner, True
-            for start, end, how in _checks_off(command, script, runner is not None):
-                yield "unchecked", start, end, how, runner is not None
+            is_fetch = command.name in known["fetchers"]
+            if runner is not None or not (is_fetch and (is_verified or re.search(_PROBE, source))):
+                is_code = runner is not None or (is_fetch and re.search(_PROGRAM, source) is not None)
+                for start, end, how in _checks_off(command, script, runner is not None):
+                    yield "unchecked", start, end, how, is_code
         for shell, flag, body in zip(command.words, command.words[1:], command.words[2:], strict=False):
             is_nested = (shell.literal or "").rpartition("/")[2] in known["shells"] and re.fullmatch(
                 r"-\w*c", flag.prefix
@@ -98,8 +106,8 @@ def _in_script(script: Script | None, placeholders: tuple[tuple[int, int], ...])
 def _in_nested(text: str, start: int, end: int, placeholders: tuple[tuple[int, int], ...]) -> Iterator[Found]:
     """The script of a `bash -c '...'`, as `docker exec` and `ssh` are given one."""
     inner = tuple((first - start, last - start) for first, last in placeholders if start <= first < end)
-    for kind, first, last, how, is_run in _in_script(parse_script(text[start:end], inner), inner):
-        yield kind, first + start, last + start, how, is_run
+    for kind, first, last, how, is_code in _in_script(parse_script(text[start:end], inner), inner):
+        yield kind, first + start, last + start, how, is_code
 
 
 def _run_downloads(script: Script) -> Iterator[tuple[Command, str]]:
@@ -177,7 +185,7 @@ def grouped(facts: Facts, definition: Definition, kind: str) -> list[Grouped]:
     for each in downloads(facts, definition):
         if each.kind == kind:
             stake = stake_of(facts, each)
-            key = each if facts.settings.is_strict else (stake is None, each.is_run)
+            key = each if facts.settings.is_strict else (stake is None, each.is_code)
             if key in groups:
                 groups[key].others.append(each)
             else:

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.image_references import is_mutable
 from wflint.analysis.releases import is_moving, release
+from wflint.analysis.remote.pins import pin_fix, remote_references
 from wflint.analysis.supply.lockfile import locked
-from wflint.analysis.uses_syntax import is_short_commit, uses_fault
+from wflint.analysis.uses_syntax import is_short_commit, replace_ref, uses_fault
 from wflint.expr.values import Value, display
 from wflint.model.text import Text, text_of
 from wflint.model.uses import Uses
 from wflint.model.workflow import Action, Definition, Job
-from wflint.source.edits import Edit, Fix, replace_in
+from wflint.source.edits import Edit, Fix
 from wflint.source.file import Span
 from wflint_schemas import table
 
@@ -28,8 +29,8 @@ class Image(NamedTuple):
 @analysis
 def references(facts: Facts, definition: Definition) -> list[Uses]:
     """Each `uses` of another repository, by steps and by jobs, in order."""
-    found = (uses for job in definition.all_jobs for uses in (job.uses, *(step.uses for step in job.steps)))
-    return list({uses.text.scalar: uses for uses in found if uses and uses.kind == "remote"}.values())
+    found = sorted(remote_references(definition), key=lambda uses: uses.text.scalar.start)
+    return list({uses.text.scalar: uses for uses in found}.values())
 
 
 def by_repository(found: Iterable[Uses]) -> dict[str, list[Uses]]:
@@ -90,12 +91,17 @@ def _image(facts: Facts, text: Text, values: list[Value]) -> Image:
     return Image(text, tuple(n for n in names if not any(fnmatchcase(f"docker://{n.lower()}", p) for p in trusted)))
 
 
-def pin(uses: Uses) -> Fix | None:
-    """Replace an exact version by its commit, and name the version in a comment where the line ends there."""
+def pin(facts: Facts, *references: Uses) -> Fix | None:
+    """Pin to the commits that the server names or, offline, to those of exact versions in the table."""
+    edits = (edit for uses in references for edit in _recorded_pin(uses))
+    return pin_fix(facts, *references) or Fix.unsafe("pin to the commit", *edits)
+
+
+def _recorded_pin(uses: Uses) -> list[Edit | None]:
     known, scalar = release(uses), uses.text.scalar
     if known is None or is_moving(uses):
-        return None
-    edits = [replace_in(scalar, uses.ref_offset, uses.ref_offset + len(uses.ref), known.commit)]
+        return []
+    edits = [replace_ref(uses, known.commit)]
     if scalar.style in ("", "'", '"') and scalar.file.line_span(scalar.span.line).end == scalar.end:
         edits.append(Edit(Span(scalar.file, scalar.end, scalar.end), f" # {uses.ref}"))
-    return Fix.unsafe(f"pin to the commit of {uses.ref}", *edits)
+    return edits

@@ -60,7 +60,7 @@ def _of_action(step: Step) -> Iterator[Claim]:
     elif name == known["script_action"]["name"] and (script := step.inputs.get(known["script_action"]["script"])):
         # The code around a call may catch its failure, or never reach it.
         is_plain = not re.search(r"\b(catch|if|getOctokit)\b", script.text)
-        for call in re.finditer(r"(?m)^(?!\s*//).*?\b(?:github\.(?:rest\.)?|(?=core\.))(\w+\.\w+)\(", script.text):
+        for call in re.finditer(r"(?m)^(?![ \t]*//).*?\b(?:github\.(?:rest\.)?|(?=core\.))(\w+\.\w+)\(", script.text):
             if needs := known["methods"].get(call[1]):
                 token = [] if needs == "id-token" else [known["script_action"]["token"]]
                 entry = {

@@ -2,6 +2,7 @@
 
 import re
 
+from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.token_use.claims import operands
 from wflint.expr.origins import OriginKind
@@ -40,43 +41,51 @@ def gh_token(run: StepRun, command: Command) -> Value | None:
 
 
 def git_has_job_token(run: StepRun) -> bool:
-    """Whether every checkout so far keeps the job's token, and no step brings other credentials or clones."""
-    steps = [*run.earlier, run]
+    """Whether a checkout came before, every checkout keeps the job's token, and no step brings other credentials."""
+    first = run.job_run.remember("plain checkout", lambda: _first_plain_checkout(run.job_run))
+    return first is not None and first < run.site.order
+
+
+def _first_plain_checkout(job_run: JobRun) -> int | None:
+    steps = job_run.steps
     checkouts = [each for each in steps if each.step.action_name == "actions/checkout"]
     for checkout in checkouts:
         kept = checkout.input("persist-credentials")
         is_other = "ssh-key" in checkout.step.inputs or "repository" in checkout.step.inputs
         if is_other or (kept and kept.text != "true") or not action_has_job_token(checkout, ["token"]):
-            return False
+            return None
     texts = " ".join(each.step.run.text if each.step.run else each.step.action_name for each in steps).lower()
-    return bool(checkouts) and not any(sign in texts for sign in table("token_needs")["git"]["other_credentials"])
+    has_other = any(sign in texts for sign in table("token_needs")["git"]["other_credentials"])
+    return checkouts[0].site.order if checkouts and not has_other else None
 
 
-def _logins(run: StepRun) -> list[tuple[Value | None, bool]]:
-    """Each registry that a step signs in to (None for Docker Hub), and whether with the job's token."""
+def _logins(run: StepRun) -> list[tuple[str, bool]]:
+    """Each registry that a step signs in to ('' for Docker Hub or another), and whether with the job's token."""
     step, known = run.step, table("token_needs")["packages"]
     if step.action_name in known["logins"]:
-        return [(run.input("registry"), is_job_token(run.input("password")))]
+        registry = run.input("registry")
+        return [(registry.display if registry else "", is_job_token(run.input("password")))]
     if step.uses is not None:
-        return [(None, False)] if "login" in step.action_name else []
+        return [("", False)] if "login" in step.action_name else []
     if step.run is None or "login" not in step.run.text or step.script is None:
         return []
-    found: list[tuple[Value | None, bool]] = []
+    found: list[tuple[str, bool]] = []
     for command in step.script.named(*known["programs"]):
         if operands(command)[:1] == ["login"]:
             words = [run.flow.word(word) for word in command.arguments]
-            registry = next((value for value in words if (value.text or "").startswith(known["registry"])), None)
+            host = next((value.display for value in words if value.display.startswith(known["registry"])), "")
             given = [*words, run.flow.parts(standard_input(command) or ())]
             secrets = {origin.name for value in given for origin in value.from_kind(OriginKind.SECRET)}
-            found.append((registry, secrets == {JOB_TOKEN}))
+            found.append((host, secrets == {JOB_TOKEN}))
     return found
 
 
 def pushes_with_job_token(run: StepRun, command: Command | None) -> bool:
     """Whether an image goes to GitHub's registry after a sign-in there with the job's token."""
     host = table("token_needs")["packages"]["registry"]
-    logins = [login for each in (*run.earlier, run) for login in _logins(each)]
-    ours = [is_own for registry, is_own in logins if registry and (registry.text or "").startswith(host)]
+    job_run = run.job_run
+    logins = job_run.remember("logins", lambda: {login for each in job_run.steps for login in _logins(each)})
+    ours = [is_own for registry, is_own in logins if registry.startswith(host)]
     if not ours or not all(ours):
         return False
     names = [run.flow.word(word) for word in command.arguments] if command else [run.input("tags")]

@@ -4,12 +4,19 @@ from collections.abc import Iterator
 
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts
-from wflint.analysis.trust import gates
+from wflint.analysis.trust import gates, runs_fork_code
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Value
+from wflint.model.parts import Trigger
 
 # What tells a fork's pull request from others, besides the gates that `trust` knows.
 _TELLING = ("head.repo", "head_ref", "head.ref", "head.label", "actor", "login", "author_association")
+
+
+def expects_forks(trigger: Trigger) -> bool:
+    """False for a trigger that only tries out changes to the workflows themselves, which maintainers make."""
+    paths = trigger.filter("paths")
+    return runs_fork_code(trigger.name) and not (paths and all(path.text.startswith(".github/") for path in paths))
 
 
 def runs_for_forks(facts: Facts, run: StepRun) -> bool:
@@ -17,6 +24,8 @@ def runs_for_forks(facts: Facts, run: StepRun) -> bool:
     if any(gate.kind in ("origin", "author", "check") for gate in gates(facts, run)):
         return False
     for value in _conditions(facts, run):
+        if value.from_kind(OriginKind.OUTPUT) and not value.from_kind(OriginKind.ACTION_OUTPUT):
+            return False  # a script decides
         for origin in value.origins:
             if origin.kind in (OriginKind.SECRET, OriginKind.VARIABLE) or any(w in origin.name for w in _TELLING):
                 return False

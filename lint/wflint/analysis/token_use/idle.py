@@ -29,11 +29,11 @@ def use_of(facts: Facts, job: Job, scope: str, depth: int = 0) -> Use:
         if callee is None or depth >= MAX_CALL_DEPTH:
             return Use.POSSIBLE
         blocks = [callee.permissions, *(inner.permissions for inner in callee.all_jobs)]
-        if any(block and level_in(block, scope) == "write" for block in blocks):
+        uses = {inner: use_of(facts, inner, scope, depth + 1) for inner in callee.all_jobs}
+        if Use.SEEN in uses.values() or any(block and level_in(block, scope) == "write" for block in blocks):
             return Use.SEEN
-        heirs = [inner for inner in callee.all_jobs if written_for(inner) is None]
-        found = max((use_of(facts, inner, scope, depth + 1) for inner in heirs), default=Use.NONE)
-        return max(found, Use.POSSIBLE) if heirs and _hands_out_token(facts, job) else found
+        is_possible = any(use and written_for(inner) is None for inner, use in uses.items())
+        return Use.POSSIBLE if is_possible or _hands_out_token(facts, job) else Use.NONE
     sites = facts.dry_run.timeline(job).sites
     if any(scope in scopes for site in sites for claim in claims(facts, site.step) for scopes in claim.needs):
         return Use.SEEN
@@ -74,5 +74,7 @@ def _reads_token(text: Text) -> bool:
 
 
 def runs_outside_code(job: Job) -> bool:
-    """Whether a job does more than run a few lines of its own: it uses an action or installs something."""
-    return job.uses is not None or any(step.uses or (step.run and "install" in step.run.text) for step in job.steps)
+    """Whether a job uses a third party's action, or installs packages."""
+    owners = {step.uses.owner for step in job.steps if step.uses and step.uses.owner}
+    installs = any(step.run and "install" in step.run.text for step in job.steps)
+    return installs or not owners <= set(table("actions")["github_owners"])
