@@ -34,7 +34,8 @@ class Need(NamedTuple):
 @cache
 def _telling_words() -> re.Pattern[str]:
     data = table("gpu_use")
-    words = [*data["tools"], *data["launchers"], "docker run", "docker create", "docker container", "cuda.is_available"]
+    flags = {flag for flags in data["launchers"].values() for flag in flags}
+    words = [*data["tools"], *sorted(flags), "docker run", "docker create", "docker container", "cuda.is_available"]
     return re.compile("|".join(map(re.escape, [*words, "_VISIBLE_DEVICES"])))
 
 

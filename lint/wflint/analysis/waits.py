@@ -30,7 +30,7 @@ def may_wait(step: Step) -> bool:
     data = table("waits")
     if step.run is None:
         return step.action_name in data["debug_shells"] or step.action_name in data["retry_actions"]
-    return "sleep" in step.run.text or "timeout" in step.run.text or "/dev/null" in step.run.text
+    return "sleep" in step.run.text or "timeout" in step.run.text or "tail -f /dev/null" in step.run.text
 
 
 def waits(run: StepRun) -> list[Wait]:

@@ -27,7 +27,7 @@ from collections.abc import Iterator
 from wflint.analysis.containers import Start, docker_runs, job_container
 from wflint.analysis.gpu_use import avoids_shared_memory, device_options, launches, launches_several, telling_steps
 from wflint.analysis.runner_labels import has_runner
-from wflint.api import Facts, Finding, JobRun, Label, Severity, rule
+from wflint.api import Facts, Finding, Job, JobRun, Label, Severity, rule
 
 
 def _is_cramped(start: Start | None) -> bool:
@@ -43,7 +43,11 @@ def _finding(start: Start, related: list[Label]) -> Finding:
     )
 
 
-@rule("gpu/default-shared-memory", Severity.WARNING, only=has_runner)
+def _may_start_containers(job: Job) -> bool:
+    return has_runner(job) and (job.container is not None or any(s.run and "docker" in s.run.text for s in job.steps))
+
+
+@rule("gpu/default-shared-memory", Severity.WARNING, only=_may_start_containers)
 def check(run: JobRun, facts: Facts) -> Iterator[Finding]:
     has = run.runner.accelerator
     for step in telling_steps(run):

@@ -21,9 +21,11 @@ from wflint.api import Facts, Finding, Job, Severity, Span, rule
 
 
 def _beyond(timeouts: Iterable[Timeout], noun: str, help: str) -> Iterator[Finding]:
+    ordered = sorted(timeouts, key=lambda timeout: timeout.ceiling)
     roomiest: dict[tuple[Span, float], Timeout] = {}
-    for timeout in sorted(timeouts, key=lambda timeout: timeout.ceiling):
-        roomiest |= {(timeout.place_of(minutes), minutes): timeout for minutes in timeout.choices}
+    for timeout in ordered:
+        suspects = (minutes for minutes in timeout.choices if minutes > ordered[0].ceiling)
+        roomiest |= {(timeout.place_of(minutes), minutes): timeout for minutes in suspects}
     for (span, minutes), timeout in roomiest.items():
         if minutes > timeout.ceiling:
             yield Finding(
