@@ -1,5 +1,6 @@
 """How long a job or a step may run."""
 
+import math
 from typing import NamedTuple
 
 from wflint.analysis.dryrun.runs import JobRun
@@ -31,8 +32,8 @@ class Timeout(NamedTuple):
     @property
     def choices(self) -> list[float]:
         """Each number that it is known to take, such as an input's default. There may be others."""
-        numbers = (Value.of(option).number for option in self.value.options) if self.value else ()
-        return [number for number in numbers if number is not None and number > 0]
+        numbers = (_positive(Value.of(option)) for option in self.value.options) if self.value else ()
+        return [number for number in numbers if number is not None]
 
     def place_of(self, minutes: float) -> Span:
         """Where that number was written: here, in a matrix, in a default or in a caller."""
@@ -64,7 +65,7 @@ def runner_ceiling(runner: Runner) -> int:
 
 def _positive(value: Value) -> float | None:
     number = value.number
-    return number if number is not None and number > 0 else None
+    return number if number is not None and 0 < number < math.inf else None
 
 
 def job_timeout(run: JobRun) -> Timeout:

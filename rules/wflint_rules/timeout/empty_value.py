@@ -1,0 +1,54 @@
+"""A computed `timeout-minutes` is empty for some event, leg or caller.
+
+GitHub wants a number there and reports an error instead of setting a limit. The usual causes are a matrix leg that
+lacks the key, and an input read on an event that has none, where not even its default applies.
+
+```yaml bad
+strategy:
+  matrix:
+    include: [{suite: slow, limit: 90}, {suite: fast}]
+timeout-minutes: ${{ matrix.limit }}  # warning: ${{ matrix.limit }} => suite: fast
+```
+```yaml good
+strategy:
+  matrix:
+    include: [{suite: slow, limit: 90}, {suite: fast}]
+timeout-minutes: ${{ matrix.limit || 15 }}
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.emptiness import why_empty
+from wflint.api import Facts, Finding, Job, JobRun, Severity, StepRun, rule
+
+
+def _computes_a_timeout(job: Job) -> bool:
+    return any(field.path[-1] == "timeout-minutes" for field in job.fields)
+
+
+@rule(
+    "timeout/empty-value",
+    Severity.WARNING,
+    only=_computes_a_timeout,
+    yields_to=(
+        "expression/always-null",
+        "expression/wrong-type",
+        "matrix/unknown-key",
+        "reusable/input-of-other-trigger",
+    ),
+)
+def check(run: JobRun, facts: Facts) -> Iterator[Finding]:
+    limits = [(run.job.timeout, run.value(run.job.timeout))] if run.job.timeout else []
+    for site in run.timeline.frame.sites:
+        if (text := site.step.timeout) and (step := StepRun(run, site)).can_run:
+            limits.append((text, step.value(text)))
+    for text, value in limits:
+        if text.expressions and value.text == "":
+            when, related = why_empty(run, value)
+            yield Finding(
+                f"`timeout-minutes` is empty {when}, which GitHub does not take as a limit",
+                text.span,
+                help="supply a number there too, or add a fallback with `||`",
+                related=related,
+            )
