@@ -1,0 +1,154 @@
+"""Look for crashes and hangs.
+
+    python scripts/fuzz.py mutate COUNT SEED REPO...   lint mutated copies of the repositories' workflows
+    python scripts/fuzz.py TARGET [libFuzzer options]  with atheris: yaml, expression, script, glob, cron
+
+A mutation that fails is saved in the current folder as `fault-SEED-NUMBER.yml`.
+"""
+
+import random
+import re
+import resource
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+_SECONDS, _BYTES = 10, 2 * 1024**3
+_SCRAPS = (
+    *("${{", "}}", "${{ matrix }}", "${{ inputs.* }}", "${{ env[env.A] }}", "${{ fromJSON('[[]]') }}", "${{ insert }}"),
+    *(
+        "${{ steps.a.outputs.b }}",
+        "${{ secrets.A }}",
+        "${{ null }}",
+        "${{ NaN }}",
+        "${{ format('{0') }}",
+        "${{ a || b }}",
+    ),
+    *("[]", "{}", "[[a]]", "{a: b}", "null", "true", "''", "-1", "1e999", ".nan", "0", "&a ", "*a", "<<: ", "!!int "),
+    *(
+        "'",
+        '"',
+        "\\",
+        "$(",
+        "`",
+        ")",
+        "|",
+        ">",
+        "<<EOF",
+        "#",
+        ":",
+        "- ",
+        "\t",
+        "\n",
+        "\r",
+        "\0",
+        "é",
+        "²",
+        "\U0010ffff",
+    ),
+    *("./", "../..", "$/", "docker://", "@", "**", "[", "!", "=", "--", "9" * 5000),
+)
+
+
+class _Hang(BaseException):
+    """Not an Exception, so that the engine cannot take it for a rule's crash."""
+
+
+def mutated(text: str, chance: random.Random) -> str:
+    lines = text.split("\n")
+    for _ in range(chance.choice((1, 1, 2, 4))):
+        at, other, scrap = chance.randrange(len(lines)), chance.choice(lines), chance.choice(_SCRAPS)
+        line = lines[at]
+        key, cut = line.partition(": ")[0], chance.randint(0, len(line))
+        words = re.split(r"(\W)", line)
+        words[chance.randrange(len(words))] = chance.choice((scrap, "", chance.choice(re.split(r"\W", other))))
+        lines[at] = chance.choice(
+            (
+                *("", f"{line}\n{line}", "  " + line, line[:cut], line[:cut] + scrap + line[cut:]),
+                *(f"{key}: {scrap}", f"{key}: {scrap}", f"{key}: {other.partition(': ')[2]}"),
+                *("".join(words), "".join(words), line[: len(line) - len(line.lstrip())] + other.lstrip()),
+            )
+        )
+    return "\n".join(lines)
+
+
+def mutate(count: int, seed: int, roots: list[Path]) -> int:
+    from wflint.engine.checking import describe
+    from wflint.engine.linting import Options, lint_target
+    from wflint.engine.targets import Target
+    from wflint.report import FORMATS, Report, render
+    from wflint.source.revising import with_text
+
+    def hang(*_: object) -> None:
+        raise _Hang
+
+    resource.setrlimit(resource.RLIMIT_AS, (_BYTES, _BYTES))
+    signal.signal(signal.SIGALRM, hang)
+    chance, seen = random.Random(seed), set()
+    repositories = [Target(root.resolve()).open() for root in roots]
+    files = [(each, path) for each in repositories for path in each.workflow_paths + each.action_paths]
+    for number in range(count):
+        repository, path = chance.choice(files)
+        original = repository.source(path)
+        text = mutated(original.text, chance)
+        repository.replace(path, with_text(original, text))
+        target = Target(repository.root)
+        target.files.append(path)
+        signal.alarm(_SECONDS)
+        try:
+            outcome = lint_target(target, Options(flags={"profile": "strict"}), repository)
+            render(Report(list(outcome.diagnostics), [outcome]), chance.choice(FORMATS))
+            faults = [re.sub(" on .*?: ", ": ", fault, count=1) for fault in outcome.faults]
+        except _Hang:
+            faults = [f"no end within {_SECONDS} seconds on {path}"]
+        except Exception as error:
+            faults = [describe(error)]
+        signal.alarm(0)
+        repository.replace(path, None)
+        for fault in faults:
+            if (place := fault.rpartition(" (")[2]) not in seen:
+                seen.add(place)
+                Path(f"fault-{seed}-{number}.yml").write_text(text, encoding="utf-8", errors="replace", newline="")
+                print(f"fault-{seed}-{number}.yml from {path}: {fault}", flush=True)
+    print(f"{count} mutations, {len(seen)} distinct faults")
+    return int(bool(seen))
+
+
+def _targets() -> dict[str, Callable[[str], object]]:
+    from wflint.expr.parser import ExpressionError, parse
+    from wflint.shell.exports import find_exports
+    from wflint.shell.parser import parse_script
+    from wflint.source.file import SourceFile
+    from wflint.source.loader import load
+    from wflint.source.nodes import Scalar, walk
+
+    def yaml(text: str) -> None:
+        document = load(SourceFile(Path("fuzz.yml"), text))
+        for _, _, node in walk(document.root) if document.root else ():
+            span = node.span_of(0, len(node.text)) if isinstance(node, Scalar) else node.span
+            assert 0 <= span.start <= span.end <= len(text)
+
+    def expression(text: str) -> None:
+        with suppress(ExpressionError):
+            parse(text)
+
+    return {"yaml": yaml, "expression": expression, "script": lambda text: find_exports(text, (), parse_script(text))}
+
+
+def guided(name: str, options: list[str]) -> None:
+    import atheris
+
+    with atheris.instrument_imports(include=["wflint"]):
+        target = _targets()[name]
+    atheris.Setup([sys.argv[0], *options], lambda data: target(data.decode("utf-8", "replace")))
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    if sys.argv[1] == "mutate":
+        sys.exit(mutate(int(sys.argv[2]), int(sys.argv[3]), list(map(Path, sys.argv[4:]))))
+    guided(sys.argv[1], sys.argv[2:])

@@ -1,0 +1,94 @@
+"""Made-up repositories of any size, for the benchmark. Each is a mapping of workflow names to text."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+Files = dict[str, str]
+
+_HEAD = "on: [push, pull_request]\npermissions: {contents: read}\njobs:\n"
+_MACHINE = "    runs-on: ubuntu-latest\n    timeout-minutes: 30\n"
+_CHECKOUT = "    steps:\n      - uses: actions/checkout@v7\n"
+
+
+def write(root: Path, files: Files) -> Path:
+    folder = root / ".github/workflows"
+    folder.mkdir(parents=True)
+    for name, text in files.items():
+        (folder / f"{name}.yml").write_text(text)
+    return root
+
+
+def _steps(number: int, varying: str = "github.ref_name") -> str:
+    """Three steps that give most areas something to follow."""
+    return f"""\
+      - id: s{number}
+        env:
+          NAME: ${{{{ {varying} }}}}
+        run: |
+          make build-{number} NAME="$NAME"
+          echo "tag=$NAME-{number}" >> "$GITHUB_OUTPUT"
+          echo "LAST=$NAME" >> "$GITHUB_ENV"
+      - uses: actions/cache@v5
+        with:
+          path: build/{number}
+          key: ${{{{ runner.os }}}}-${{{{ steps.s{number}.outputs.tag }}}}-${{{{ github.sha }}}}
+      - if: github.event_name == 'push' && env.LAST != ''
+        run: make test-{number}
+"""
+
+
+def many_steps(count: int) -> Files:
+    return {"ci": f"{_HEAD}  test:\n{_MACHINE}{_CHECKOUT}" + "".join(map(_steps, range(count // 3)))}
+
+
+def job_chain(count: int) -> Files:
+    jobs = (
+        f"  j{n}:\n" + (f"    needs: j{n - 1}\n" if n else "") + f"{_MACHINE}    steps:\n      - run: make part-{n}\n"
+        for n in range(count)
+    )
+    return {"ci": _HEAD + "".join(jobs)}
+
+
+def _matrix(legs: int) -> str:
+    return f"    strategy:\n      matrix:\n        part: [{', '.join(f'p{n}' for n in range(legs))}]\n"
+
+
+def many_legs(count: int) -> Files:
+    return {"ci": f"{_HEAD}  test:\n{_MACHINE}{_matrix(count)}{_CHECKOUT}{_steps(0, 'matrix.part')}{_steps(1)}"}
+
+
+def long_script(lines: int) -> Files:
+    script = "".join(
+        f'          v{n + 1}="$(basename "$v{n}")" && make "$v{n + 1}" | tee -a log\n' for n in range(lines)
+    )
+    return {
+        "ci": f"{_HEAD}  test:\n{_MACHINE}{_CHECKOUT}      - shell: bash\n        run: |\n          v0=$PWD\n{script}"
+    }
+
+
+def call_chain(legs: int = 256, levels: int = 10) -> Files:
+    def call(level: int, value: str) -> str:
+        return f"    uses: ./.github/workflows/l{level}.yml\n    with:\n      part: ${{{{ {value} }}}}\n"
+
+    head = "on:\n  workflow_call:\n    inputs:\n      part: {type: string, required: true}\njobs:\n  job:\n"
+    files = {f"l{level}": head + call(level + 1, "inputs.part") for level in range(1, levels - 1)}
+    last = f"{head}{_MACHINE}{_CHECKOUT}{_steps(0, 'inputs.part')}"
+    return files | {"ci": f"{_HEAD}  job:\n{_matrix(legs)}{call(1, 'matrix.part')}", f"l{levels - 1}": last}
+
+
+def editor_repository() -> Files:
+    """50 workflows of about 300 lines."""
+    jobs = (
+        f"  j{n}:\n{_MACHINE}{_matrix(4)}{_CHECKOUT}{''.join(_steps(4 * n + k, 'matrix.part') for k in range(4))}"
+        for n in range(5)
+    )
+    text = _HEAD + "".join(jobs)
+    return {f"w{number}": text.replace("build", f"build{number}") for number in range(50)}
+
+
+GROWING: dict[str, tuple[Callable[[int], Files], int]] = {
+    "steps": (many_steps, 150),
+    "jobs": (job_chain, 200),
+    "legs": (many_legs, 25),
+    "script lines": (long_script, 300),
+}
