@@ -117,6 +117,9 @@ def mutate(count: int, seed: int, roots: list[Path]) -> int:
 
 
 def _targets() -> dict[str, Callable[[str], object]]:
+    from wflint.analysis.filter_patterns import parse_pattern
+    from wflint.analysis.globs import Glob, alternatives
+    from wflint.analysis.structure.cron import parse_cron
     from wflint.expr.parser import ExpressionError, parse
     from wflint.shell.exports import find_exports
     from wflint.shell.parser import parse_script
@@ -134,7 +137,19 @@ def _targets() -> dict[str, Callable[[str], object]]:
         with suppress(ExpressionError):
             parse(text)
 
-    return {"yaml": yaml, "expression": expression, "script": lambda text: find_exports(text, (), parse_script(text))}
+    def glob(text: str) -> None:
+        pattern, _, name = text.partition(" ")
+        parse_pattern(pattern).matches(name)
+        for plain in alternatives(pattern) or ():
+            Glob(plain).matches(name)
+
+    return {
+        "glob": glob,
+        "cron": parse_cron,
+        "yaml": yaml,
+        "expression": expression,
+        "script": lambda text: find_exports(text, (), parse_script(text)),
+    }
 
 
 def guided(name: str, options: list[str]) -> None:
@@ -147,8 +162,9 @@ def guided(name: str, options: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
+    if sys.argv[1:] in ([], ["--help"]):
+        print(__doc__)
+        sys.exit()
     if sys.argv[1] == "mutate":
         sys.exit(mutate(int(sys.argv[2]), int(sys.argv[3]), list(map(Path, sys.argv[4:]))))
     guided(sys.argv[1], sys.argv[2:])
