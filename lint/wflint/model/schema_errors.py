@@ -188,7 +188,7 @@ class _Error:
         hint = self._hint(self.key.text) if self.key else None
         message, help = self.schema.get("x-message", message), hint or self.schema.get("x-help", help)
         span = self._span
-        if self.error.validator == "type" and not self.is_item and self.node.start > span.start:
+        if self.error.validator in ("type", "enum") and not self.is_item and self.node.start > span.start:
             # The value is what must change. An alias's value lies above its key and may be right where it stands.
             span = Span(span.file, self.node.start, min(self.node.end, span.file.line_span(self.node.span.line).end))
             span = span if span.text else self._span

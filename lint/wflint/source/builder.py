@@ -234,13 +234,18 @@ class TreeBuilder:
             message = "GitHub has no merge key, so it refuses `<<` or takes it for an ordinary name"
             self._problem("merge-key", key.span, message, "write the keys out, or make the whole value an alias")
             parent.merged[:0] = reversed(items(value) or [value])
-        elif (first := parent.folded_keys.setdefault(key.text.lower(), key)) is not key or key.text in mapping.entries:
-            case = "" if first.text == key.text else f" (keys ignore case, so it equals {code(first.text)})"
-            message = f"key {code(key.text)} appears twice{case}, and GitHub refuses the file"
-            related = (first.span.label("first defined here"),)
-            self.document.problems.append(Problem("duplicate-key", key.span, message, "keep one of them", related))
         else:
-            mapping.entries[key.text] = Entry(key, value, end)
+            if (
+                first := parent.folded_keys.setdefault(key.text.lower(), key)
+            ) is not key or key.text in mapping.entries:
+                self.document.problems.append(_duplicate(key, first))
+            mapping.entries.setdefault(key.text, Entry(key, value, end))
+
+
+def _duplicate(key: Scalar, first: Scalar) -> Problem:
+    case = "" if first.text == key.text else f" (keys ignore case, so it equals {code(first.text)})"
+    message = f"key {code(key.text)} appears twice{case}, and GitHub refuses the file"
+    return Problem("duplicate-key", key.span, message, "keep one of them", (first.span.label("first defined here"),))
 
 
 def _collection_as_key(mapping: Mapping, key: Node) -> tuple[Span, str, str]:

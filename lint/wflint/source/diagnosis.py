@@ -1,15 +1,16 @@
 """Name the cause of broken YAML in a person's terms, at the line to change, which is often above the parser's own."""
 
 import re
-from itertools import islice, takewhile
+from itertools import islice
 from typing import NamedTuple
 
 from wflint.source.file import Label, Problem, SourceFile, Span
+from wflint.source.indentation import Parses, misplaced_line, undashed_line
 from wflint.source.lines import QUOTED, Line
 from wflint.source.lookalikes import CURLY, ODD_SPACES, curly_quote, odd_space, with_plain_spaces
 from wflint.source.strays import blank_strays
 from wflint.source.unquoted import bad_start, needs_quotes
-from wflint.wording import code
+from wflint.wording import code, plural
 
 
 class ParseFailure(Exception):
@@ -32,7 +33,7 @@ class Diagnosis(NamedTuple):
     as_text: Span | None = None
 
 
-def diagnose(file: SourceFile, text: str, failure: ParseFailure) -> Diagnosis:
+def diagnose(file: SourceFile, text: str, failure: ParseFailure, parses: Parses) -> Diagnosis:
     if strays := blank_strays(file, text):
         return Diagnosis(*strays)
     # These errors are noticed only once the parser has moved on.
@@ -41,11 +42,13 @@ def diagnose(file: SourceFile, text: str, failure: ParseFailure) -> Diagnosis:
     line = Line(file, text, file.position(min(failure.context_offset, len(text)) if is_late else offset)[0])
     if found := _foreign_character(line, offset):
         return found
+    if problem := _open_quote(line, offset, failure):
+        return Diagnosis(problem)
     if found := _unquoted_value(line, offset, failure):
         following = next(line.below(), None)
         goes_on = following is not None and following.indent > line.column
         return found._replace(problem=found.problem._replace(replacement=None)) if goes_on else found
-    return Diagnosis(_open_quote(line, offset, failure) or _lost_character(line, failure) or _layout(line, failure))
+    return Diagnosis(_lost_character(line, failure) or _layout(line, failure, parses))
 
 
 def _invalid(span: Span, message: str, help: str, *related: Label) -> Problem:
@@ -135,8 +138,9 @@ def _open_quote(line: Line, offset: int, failure: ParseFailure) -> Problem | Non
 def _lost_character(line: Line, failure: ParseFailure) -> Problem | None:
     """A space, colon or dash that is missing on this line or above."""
     suspects = [line]
-    if "mapping values are not allowed" in failure.reason and line.key:
-        suspects[:0] = islice(line.above(), 1)
+    for above in islice(line.above(), 1) if line.key else ():
+        if "mapping values are not allowed" in failure.reason or (above.is_item and above.column == line.indent):
+            suspects.insert(0, above)
     if header := _block_header(line):
         message = f"this line is indented too little to be part of the `{header.value[0]}` block above"
         help = "indent every line of the block at least as far as its first, and further than its key"
@@ -162,52 +166,24 @@ def _block_header(line: Line) -> Line | None:
     return None
 
 
-def _layout(line: Line, failure: ParseFailure) -> Problem:
+def _layout(line: Line, failure: ParseFailure, parses: Parses) -> Problem:
     if "flow" in failure.context:
         span = Span(line.file, failure.context_offset, max(failure.context_offset, line.span.end))
         help = "add the missing bracket or comma, or quote the value"
         return _invalid(span, "this `[` or `{` is not closed where YAML expects it", help)
-    previous = next(line.above(), None)
-    if "mapping values are not allowed" in failure.reason and not line.key:
+    is_stray_key = "mapping values are not allowed" in failure.reason
+    if is_stray_key and not line.key:
         message = "this line continues an unquoted value but holds `: `, which YAML reads as a key"
         return _invalid(line.span, message, "quote the whole value, or make it a `>-` block")
-    if "mapping values are not allowed" in failure.reason and previous:
-        message = "this key is indented further than the one above, which already has a value"
-        return _invalid(line.span, message, "line the keys up", previous.span.label("the key above"))
-    if "block" not in failure.context + failure.reason and "document start" not in failure.reason:
+    if not is_stray_key and "block" not in failure.context + failure.reason and "document start" not in failure.reason:
         reason = " ".join(filter(None, [failure.reason, failure.context]))
         return _invalid(line.span, f"this is not valid YAML ({reason})", "correct or quote it")
+    conflict = line.span.label("YAML gives up here")
+    if first := undashed_line(line):
+        return _invalid(first.span, "the list's first entry lacks its dash", "start it with `- `", conflict)
     message = "this does not line up with the keys or list items around it"
-    if first := _odd_first_line(line):
-        related = line.span.label("the lines after it stand here")
-        if first.is_item or not any(other.is_item for other in [line, *_siblings(line, first)]):
-            return _invalid(first.span, message, "indent it like the lines after it", related)
-        return _invalid(first.span, "the list's first entry lacks its dash", "start it with `- `", related)
+    if found := misplaced_line(line, parses):
+        culprit, shift = found
+        help = f"{'indent' if shift > 0 else 'outdent'} it, probably by {plural(abs(shift), 'space')}"
+        return _invalid(culprit.span, message, help, *([] if culprit is line else [conflict]))
     return _invalid(line.span, message, "check the indentation, and that each list item starts with `- `")
-
-
-def _odd_first_line(line: Line) -> Line | None:
-    """The first line of the block that `line` is in, if that is the one which differs from the rest."""
-    earlier = list(
-        takewhile(lambda above: above.indent >= line.indent + line.is_item or not _opens(above), line.above())
-    )
-    if not earlier:
-        return None
-    first = earlier[-1]
-    if line.is_item and not any(above.is_item and above.indent <= line.column for above in earlier):
-        return first if first.indent in (line.indent, line.column) else None
-    is_alone = all(above.indent > first.indent for above in earlier[:-1])
-    has_support = any(line.indent in (other.indent, other.column) for other in _siblings(line, first))
-    return first if is_alone and first.indent > line.indent and has_support else None
-
-
-def _opens(line: Line) -> bool:
-    return line.key is not None and not line.value
-
-
-def _siblings(line: Line, first: Line) -> list[Line]:
-    """The later lines of the same block that are indented no further than `line`."""
-    parent = next(first.above(), None)
-    floor = parent.column if parent else -1
-    inside = takewhile(lambda below: below.indent + below.is_item > floor, line.below())
-    return [below for below in inside if below.indent <= line.indent]

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -25,6 +26,8 @@ _MAX_REPAIRS = 10
 _LONG_TEXT = 1_048_576
 # GitHub takes these as text, but ruamel.yaml rejects them or reads them as line breaks.
 _MISHANDLED = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]"
+# ruamel.yaml lets the last three escape on malformed directives and escapes.
+_PARSE_ERRORS: tuple[type[Exception], ...] = (YAMLError, AssertionError, ValueError, OverflowError)
 _SYNTAX = "!&*#|>@`%'\"[]{},:?"
 
 
@@ -62,7 +65,7 @@ def _read_on(file: SourceFile) -> tuple[Document, list[Problem]]:
             problems.append(refusal.problem)
             break
         except ParseFailure as failure:
-            found = diagnose(file, text, failure)
+            found = diagnose(file, text, failure, _parses)
         repaired = found.repaired
         if span := found.as_text:
             repaired = text[: span.start] + masks.hide(text[span.start : span.end], _SYNTAX) + text[span.end :]
@@ -126,20 +129,35 @@ def _parse(file: SourceFile, text: str, restore: dict[int, str]) -> Document:
         try:
             TreeBuilder(document, restore).build(events)
             return document
-        # ruamel.yaml lets the last three escape on malformed directives and escapes.
-        except (YAMLError, AssertionError, ValueError, OverflowError) as error:
+        except _PARSE_ERRORS as error:
             failure = ParseFailure(error)
     assert failure is not None
     raise failure
 
 
+def _parses(text: str) -> bool:
+    """Whether a guess at a repair is well-formed. Deep nesting is slow to scan, and no guess needs it."""
+    events = _c_events(text) if _has_c_parser() else YAML(typ="safe", pure=True).parse(text)
+    try:
+        check_size(SourceFile(Path(), text), events)
+    except Refused:
+        return False
+    except _PARSE_ERRORS:
+        return False
+    return True
+
+
+def _has_c_parser() -> bool:
+    return _CParser is not None and not os.environ.get("WFLINT_PURE_YAML")
+
+
 def _attempts(file: SourceFile, text: str) -> Iterator[Iterator[Any]]:
-    has_c_parser = _CParser is not None and not os.environ.get("WFLINT_PURE_YAML")
+    has_c_parser = _has_c_parser()
     if len(text) > _LONG_TEXT:
         if not has_c_parser:
             message = f"the file has more than {_LONG_TEXT:,} characters, which GitHub does not read"
             raise Refused(Problem("limit", Span(file, 0, 0), message, "split it"))
-        with suppress(YAMLError):
+        with suppress(*_PARSE_ERRORS):
             check_size(file, _c_events(text))
     if has_c_parser:
         yield _c_events(text)

@@ -79,7 +79,7 @@ class Entry(NamedTuple):
 
 
 class Mapping(Node):
-    """Of duplicate keys only the first is kept; the document's problems name the others."""
+    """Of keys with the very same spelling only the first is kept; the document's problems name the others."""
 
     __slots__ = ("entries", "is_flow")
 
