@@ -24,8 +24,8 @@ class Effect(IntEnum):
 
 
 def words_in(text: str) -> list[str]:
-    """The stretches of a text that could be the name of a file."""
-    return re.findall(r"[\w.+-]+", text)
+    """The stretches of a text that could be the name of a file, less the folders that it only enters."""
+    return re.findall(r"[\w.+-]+", re.sub(r"\b(?:cd|pushd) +\S+", "", text))
 
 
 @lru_cache(maxsize=1024)

@@ -299,7 +299,8 @@ class Workspace:
         words = words_in(name)
         if any(self._history.first_mentions.get(word, order) < order for word in words):
             return True
-        return bool(self._command and script and name in script.text[: self._command.start])
+        before = words_in(script.text[: self._command.start]) if self._command and script else []
+        return not set(words).isdisjoint(before)
 
     def _is_received(self, path: str) -> bool:
         for run in self._earlier(self._history.receivers):

@@ -31,10 +31,11 @@ from wflint.api import Facts, Finding, OriginKind, Severity, StepRun, Value, cod
 def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
     use = use_of(facts, run)
     for line in use.cache.restore_keys:
-        if may_start_with(use.key, line.value) or _names_another_ref(use.key, line.value):
-            continue
-        is_malformed = "*" in line.value.display or line.written.startswith(("- ", "'", '"'))
+        has_wildcard = "*" in line.value.display and "*" not in use.key.display
+        is_malformed = has_wildcard or line.written.startswith(("- ", "'", '"'))
         if not is_malformed:
+            if may_start_with(use.key, line.value) or _names_another_ref(use.key, line.value):
+                continue
             others = (other for other in savers(facts, use) if has_same_path(use, other))
             if any(may_start_with(other.key, line.value) for other in others) or line.written.startswith("#"):
                 continue
@@ -58,4 +59,4 @@ def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
 def _names_another_ref(key: Value, prefix: Value) -> bool:
     """As `main` does beside a key with the branch: in a run on that branch it is a prefix."""
     refs = [origin.name for value in (key, prefix) for origin in value.from_kind(OriginKind.CONTEXT)]
-    return "*" not in prefix.display and any("ref" in name or "event" in name for name in refs)
+    return any("ref" in name or "event" in name for name in refs)

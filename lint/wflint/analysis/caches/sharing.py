@@ -87,7 +87,8 @@ def _explicit(facts: Facts, run: StepRun) -> Saving | None:
 
 def _identity(run: StepRun, key: Value) -> Hashable:
     scope = run.job_run.workflow_run.top if changes_with(key) == "run" else None
-    return key.identity if key.identity is not None else (key.display, run.step), scope
+    # Without an identity the key has a date in it, which one step gives alike for all its scenarios.
+    return key.identity if key.identity is not None else (key.options, run.step), scope
 
 
 def _built_in(facts: Facts, run: StepRun) -> Saving | None:
@@ -164,8 +165,8 @@ def _clashes(facts: Facts, group: list[tuple[StepRun, Saving]]) -> Iterator[Clas
     for run, saved in group:
         for each in reads[run.site]:
             value = each.value(run.job_run)
-            if value is None:
-                continue
+            if value is None or any(origin.name == each.reference.name for origin in saved.key.origins):
+                continue  # where the key reads it, some values were grouped on purpose
             if value.text is not None:
                 values = seen.setdefault(each.span, (run, saved, each, {}))[3]
                 values.setdefault(value.text, value)
