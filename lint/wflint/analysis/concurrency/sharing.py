@@ -145,7 +145,9 @@ def _conditions_before(facts: Facts, run: WorkflowRun, job: Job) -> frozenset[Ha
         if each.condition is not None:
             value = Place(run.header(each), all_goes_well=True).value(each.condition)
             if value.truth is None:
-                found.add((run, each) if value.identity is None else value.identity)
+                # Outputs of different calls can look alike without being so.
+                scope = run if value.from_kind(OriginKind.OUTPUT) else None
+                found.add((run, each) if value.identity is None else (scope, value.identity))
     return frozenset(found)
 
 

@@ -75,14 +75,15 @@ def _from_outside(run: "WorkflowRun", declared: Declaration) -> Value:
     key, interned = (declared, run.event if run.event.inputs is not None else None), run.dry_run.interned
     if key not in interned:
         given = run.event.inputs
-        if given is None:
+        is_still_open = declared.is_required and not declared.default and declared.name.lower() not in (given or ())
+        if given is None or is_still_open:
             interned[key] = open_input(declared, _default(run, declared), is_call=run.event.name is None)
         elif (text := given.get(declared.name.lower())) is None:
             interned[key] = _default(run, declared)
         elif declared.type == "boolean":
             interned[key] = Value.of(text.lower() == "true")
         else:
-            number = parse_number(text) if declared.type == "number" else None
+            number = parse_number(text) if declared.type == "number" and run.event.name is None else None
             interned[key] = Value.of(text if number is None else number)
     return interned[key]
 

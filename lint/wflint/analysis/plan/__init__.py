@@ -1,0 +1,1 @@
+"""What one event would run, on which machines, and at what cost."""

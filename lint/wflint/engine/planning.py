@@ -1,0 +1,53 @@
+"""Plan one target, with every credential masked."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar, cast
+
+from wflint.analysis.plan.building import make_plan
+from wflint.analysis.plan.model import Plan
+from wflint.analysis.plan.starts import EVENTS_WITH_INPUTS, Question
+from wflint.api import Workflow, code, nearest
+from wflint.engine.linting import Options, open_target
+from wflint.engine.redaction import Redactor
+from wflint.engine.targets import Target
+from wflint.errors import UsageError
+from wflint_schemas import table
+
+_T = TypeVar("_T")
+
+
+def plan_target(
+    target: Target, options: Options, event: str | None, ref: str | None, inputs: Mapping[str, str]
+) -> Plan:
+    """Raises UsageError."""
+    facts, _ = open_target(target, options)
+    repository = facts.repository
+    paths = dict.fromkeys((repository.workflow_paths if target.is_whole else []) + target.files)
+    workflows = [found for path in paths if isinstance(found := repository.definition(path), Workflow)]
+    if not workflows:
+        raise UsageError("nothing to plan: no workflow was found")
+    triggers = list(dict.fromkeys(name for workflow in workflows for name in workflow.triggers))
+    event = event or _usual_event(triggers, bool(inputs), is_one_file=len(workflows) == 1)
+    if event not in triggers and event not in table("events")["events"]:
+        guess = nearest(event, table("events")["events"])
+        raise UsageError(f"{code(event)} is no event" + (f"; did you mean {code(guess)}?" if guess else ""))
+    if inputs and event not in EVENTS_WITH_INPUTS:
+        raise UsageError(f"{code(event)} takes no inputs")
+    plan = make_plan(facts, workflows, Question(event, ref, inputs))
+    return _masked(plan, Redactor([each.document for each in repository.loaded]).mask)
+
+
+def _usual_event(triggers: list[str], has_inputs: bool, is_one_file: bool) -> str:
+    if has_inputs:
+        return next((name for name in EVENTS_WITH_INPUTS if name in triggers), EVENTS_WITH_INPUTS[0])
+    return triggers[0] if is_one_file and triggers and "push" not in triggers else "push"
+
+
+def _masked(data: _T, mask: Callable[[str], str]) -> _T:
+    """Every string of nested tuples, so that a field added later cannot be forgotten."""
+    if isinstance(data, str):
+        return cast(_T, mask(data))
+    if isinstance(data, tuple):
+        build: Any = getattr(type(data), "_make", tuple)
+        return cast(_T, build(_masked(item, mask) for item in data))
+    return data

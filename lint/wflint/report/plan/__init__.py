@@ -1,0 +1,21 @@
+"""Views of a plan."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import NamedTuple
+
+from wflint.analysis.plan.model import Plan
+from wflint.engine.diagnostic import Diagnostic
+
+FORMATS = ("table", "json", "mermaid", "html")
+
+
+class PlanReport(NamedTuple):
+    plan: Plan
+    diagnostics: list[Diagnostic]
+    colour: bool = False
+
+
+def render(report: PlanReport, format: str) -> str:
+    write: Callable[[PlanReport], str] = import_module(f"wflint.report.plan.{format}_view").render
+    return write(report)

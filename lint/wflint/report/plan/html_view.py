@@ -1,0 +1,142 @@
+"""A plan as one page that needs no other file and runs no script."""
+
+from collections.abc import Iterable
+from importlib.resources import files
+from pathlib import Path
+
+from wflint.analysis.plan.model import Plan, PlannedJob, PlannedWorkflow
+from wflint.engine.diagnostic import Diagnostic, display_path
+from wflint.report.plan import PlanReport, phrases
+from wflint.report.plan.drawing import draw, escape, worst
+
+_MAX_OPEN_ROWS = 40  # a longer table starts folded
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_LEGEND = {
+    "always": "runs",
+    "maybe": "may run",
+    "never": "skipped",
+    "accelerator": "holds an accelerator",
+    "longest": "on the longest path",
+}
+
+
+class _Findings:
+    def __init__(self, diagnostics: list[Diagnostic]) -> None:
+        self._root = Path(diagnostics[0].root) if diagnostics else Path()
+        self._by_file: dict[str, list[Diagnostic]] = {}
+        for diagnostic in diagnostics:
+            self._by_file.setdefault(diagnostic.path, []).append(diagnostic)
+        self._by_path: dict[str, list[Diagnostic]] = {}
+
+    def in_file(self, path: str) -> list[Diagnostic]:
+        if path not in self._by_path:
+            self._by_path[path] = self._by_file.get(display_path(self._root / path), [])
+        return self._by_path[path]
+
+    def of_job(self, job: PlannedJob) -> list[Diagnostic]:
+        return [each for each in self.in_file(job.path) if job.line <= each.line <= job.end_line]
+
+    def of_workflow(self, workflow: PlannedWorkflow) -> list[Diagnostic]:
+        """Those of its file and of the files that it calls."""
+        paths = dict.fromkeys([workflow.path, *(job.path for job in workflow.jobs)])
+        return [each for path in paths for each in self.in_file(path)]
+
+
+def render(report: PlanReport) -> str:
+    plan, findings = report.plan, _Findings(report.diagnostics)
+    title = escape(phrases.question(plan))
+    sections = [_section(workflow, f"w{number}", findings) for number, workflow in enumerate(plan.workflows)]
+    return "\n".join(
+        [
+            '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
+            f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            f"<title>{title}</title>",
+            f"<style>\n{files('wflint.report.plan').joinpath('page.css').read_text(encoding='utf-8')}</style>",
+            f"<h1>{title}</h1>",
+            _overview(plan, findings) if plan.workflows else "<p>No workflow starts on this event.</p>",
+            *sections,
+            "</html>\n",
+        ]
+    )
+
+
+def _table(headings: Iterable[str], rows: Iterable[str]) -> str:
+    head = "".join(f"<th>{heading}</th>" for heading in headings)
+    return (
+        f'<div class="scroll"><table><thead><tr>{head}</tr></thead><tbody>\n'
+        + "\n".join(rows)
+        + "\n</tbody></table></div>"
+    )
+
+
+def _cells(texts: Iterable[str]) -> str:
+    return "".join(f"<td{' class=unknown' * (text == phrases.UNKNOWN)}>{escape(text)}</td>" for text in texts)
+
+
+def _badge(found: list[Diagnostic]) -> str:
+    return f'<span class="badge {worst(found)}">{len(found):,}</span>' if found else ""
+
+
+def _overview(plan: Plan, findings: _Findings) -> str:
+    totals = phrases.totals(plan.costs, plan.longest_path, plan.has_prices)
+    figures = {"Jobs": phrases.tally(run for workflow in plan.workflows for run in workflow.runs), **totals}
+    cards = "".join(f"<div><dt>{name}</dt><dd>{escape(text)}</dd></div>" for name, text in figures.items())
+    rows = []
+    for number, workflow in enumerate(plan.workflows):
+        own = phrases.totals(workflow.costs, workflow.longest_path, plan.has_prices, is_short=True).values()
+        cells = _cells([workflow.reach.value, phrases.tally(workflow.runs), *own])
+        link = f'<td><a href="#w{number}">{escape(workflow.name)}</a></td>'
+        badge = f"<td>{_badge(findings.of_workflow(workflow))}</td>"
+        rows.append(f'<tr class="{workflow.reach.name.lower()}">{link}{cells}{badge}</tr>')
+    legend = "".join(f'<li><span class="key {name}"></span>{text}</li>' for name, text in _LEGEND.items())
+    marks = "".join(f'<li><span class="badge {name}">n</span>{name}s</li>' for name in ("error", "warning", "note"))
+    return "\n".join(
+        [
+            '<p class="quiet">At worst, if every job that can run does so until its timeout.</p>',
+            f'<dl class="cards">{cards}</dl>',
+            _table(["Workflow", "Status", "Jobs", *totals, "Findings"], rows),
+            f'<ul class="legend">{legend}{marks}</ul>',
+        ]
+    )
+
+
+def _section(workflow: PlannedWorkflow, anchor: str, findings: _Findings) -> str:
+    parts = [
+        f'<section id="{anchor}"><h2>{escape(workflow.name)}</h2>',
+        f'<p class="quiet">{escape(workflow.path)} &middot; {escape(phrases.status(workflow))}</p>',
+    ]
+    found = findings.of_workflow(workflow)
+    marks = {job.id: findings.of_job(job) for job in workflow.jobs}
+    finding_anchors = {each.fingerprint: f"{anchor}f{position}" for position, each in enumerate(found)}
+    row_anchors = {job.id: f"{anchor}j{position}" for position, job in enumerate(workflow.jobs)}
+    if workflow.jobs:
+        links = {id: finding_anchors[marks[id][0].fingerprint] if marks[id] else row for id, row in row_anchors.items()}
+        parts.append(f'<div class="scroll graph">{draw(workflow, links, marks)}</div>')
+        rows = [row for job in workflow.jobs for row in _job_rows(job, row_anchors[job.id])]
+        parts.append(_folded(f"Jobs: {phrases.tally(workflow.runs)}", [*phrases.COLUMNS, "Note"], rows))
+    if found:
+        rows = [_finding_row(each, finding_anchors[each.fingerprint]) for each in found]
+        parts.append(_folded(f"Findings: {len(found):,}", ["Severity", "Place", "Rule", "Message"], rows))
+    return "\n".join([*parts, "</section>"])
+
+
+def _folded(summary: str, headings: list[str], rows: list[str]) -> str:
+    state = " open" if len(rows) <= _MAX_OPEN_ROWS else ""
+    return f"<details{state}><summary>{summary}</summary>{_table(headings, rows)}</details>"
+
+
+def _job_rows(job: PlannedJob, anchor: str) -> list[str]:
+    rows = [(run.reach, [*phrases.cells(run), phrases.note(run)]) for run in job.runs]
+    rows = rows or [(job.reach, [job.id, job.reach.value, "", "", "", "", f"calls {job.calls}"])]
+    return [
+        f'<tr class="{reach.name.lower()}"{f" id={anchor}" * (position == 0)}>{_cells(texts)}</tr>'
+        for position, (reach, texts) in enumerate(rows)
+    ]
+
+
+def _finding_row(diagnostic: Diagnostic, anchor: str) -> str:
+    badge = f'<td><span class="badge {diagnostic.severity}">{diagnostic.severity}</span></td>'
+    place = f"{diagnostic.path.rpartition('/')[2]}:{diagnostic.line}"
+    message = f'<td>{escape(diagnostic.message)}<div class="quiet">{escape(diagnostic.help)}</div></td>'
+    return f"<tr id={anchor}>{badge}{_cells([place, diagnostic.rule])}{message}</tr>"

@@ -1,0 +1,108 @@
+"""The wording that the views share. None of it is escaped yet."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from wflint.analysis.dryrun.runs import Reach
+from wflint.analysis.plan.model import Amount, Costs, LongestPath, Plan, PlannedJob, PlannedRun, PlannedWorkflow
+from wflint.wording import plural
+
+UNKNOWN = "unknown"
+COLUMNS = ("Job", "Status", "Runner", "Accelerators", "Timeout", "Secrets")
+_MAX_NOTE = 60
+_SECRETS = {"*": "all", "?": "one with a computed name"}
+
+
+def duration(minutes: float) -> str:
+    hours, rest = divmod(round(minutes, 1), 60)
+    return " ".join(
+        [*([f"{hours:,.0f} h"] if hours else []), *([f"{round(rest, 1):g} min"] if rest or not hours else [])]
+    )
+
+
+def _figure(number: float) -> str:
+    """Never rounded down to nothing."""
+    return f"{number:,.1f}".removesuffix(".0") if number >= 1 or not number else f"{number:.2g}"
+
+
+def _bounded(amount: Amount, text: str, is_short: bool) -> str:
+    if not amount.unknown:
+        return text
+    if is_short:
+        return f"{text} + {UNKNOWN}" if amount.known else UNKNOWN
+    rest = f"{UNKNOWN} for {plural(amount.unknown, 'job')}"
+    return f"{text}, and {rest}" if amount.known else rest
+
+
+def totals(costs: Costs, path: LongestPath, has_prices: bool, is_short: bool = False) -> dict[str, str]:
+    figures = {
+        "Longest path": (path.minutes, duration(path.minutes.known)),
+        "Runner hours": (costs.runner_hours, _figure(costs.runner_hours.known)),
+        "Accelerator hours": (costs.accelerator_hours, _figure(costs.accelerator_hours.known)),
+    }
+    if has_prices:
+        figures["Cost"] = (costs.money, f"{costs.money.known:,.2f}")
+    return {name: _bounded(amount, text, is_short) for name, (amount, text) in figures.items()}
+
+
+def question(plan: Plan) -> str:
+    ref = f" for {plan.ref}" if plan.ref else ""
+    inputs = f" with {', '.join(f'{name}={value}' for name, value in plan.inputs)}" if plan.inputs else ""
+    return f"Plan of {plan.event}{ref}{inputs}"
+
+
+def tally(runs: Iterable[PlannedRun]) -> str:
+    """Such as `3 run, 1 may run, 2 skipped`."""
+    counts = Counter(run.reach if run.is_one else None for run in runs)
+    words = {Reach.ALWAYS: "run", Reach.MAYBE: "may run", Reach.NEVER: "skipped", None: "of unknown size"}
+    return ", ".join(f"{counts[reach]:,} {word}" for reach, word in words.items() if counts[reach]) or "none"
+
+
+def status(planned: PlannedRun | PlannedWorkflow) -> str:
+    return f"{planned.reach.value}: {planned.reason}" if planned.reason else planned.reach.value
+
+
+def cells(run: PlannedRun) -> tuple[str, ...]:
+    """One for each of `COLUMNS`."""
+    if run.reach is Reach.NEVER:
+        return run.name, run.reach.value, "", "", "", ""
+    return (
+        run.name if run.is_one else f"{run.name} (any number of jobs)",
+        run.reach.value,
+        run.runner or UNKNOWN,
+        run.accelerators or UNKNOWN,
+        UNKNOWN if run.timeout_minutes is None else duration(run.timeout_minutes),
+        ", ".join(_SECRETS.get(name, name) for name in run.secrets),
+    )
+
+
+def note(run: PlannedRun) -> str:
+    return run.reason if len(run.reason) <= _MAX_NOTE else run.reason[: _MAX_NOTE - 3] + "..."
+
+
+def _one_of(texts: Iterable[str], noun: str) -> str:
+    distinct = list(dict.fromkeys(texts))
+    return distinct[0] if len(distinct) == 1 else plural(len(distinct), noun)
+
+
+def caption(job: PlannedJob) -> list[str]:
+    """The lines of a job's box in a drawing: its id, then at most two more."""
+    title, live = job.id.rpartition("/")[2], [run for run in job.runs if run.reach is not Reach.NEVER]
+    if job.reach is Reach.NEVER:
+        return [title, "skipped"]
+    if job.calls is not None:
+        return [
+            title,
+            f"calls {job.calls.partition('@')[0].rpartition('/')[2]}",
+            *(["contents unknown"] if live else []),
+        ]
+    size = " x ?" if not all(run.is_one for run in live) else f" x {len(live):,}" if len(live) > 1 else ""
+    timeouts = [run.timeout_minutes for run in live if run.timeout_minutes is not None]
+    limit = duration(max(timeouts)) if len(timeouts) == len(live) else "timeout unknown"
+    devices = [run.accelerators or UNKNOWN for run in live if run.has_accelerator]
+    runner = _one_of((run.runner or "runner unknown" for run in live), "runner")
+    return [title + size, runner, f"{limit}, {_one_of(devices, 'accelerator type')}" if devices else limit]
+
+
+def has_accelerator(job: PlannedJob) -> bool:
+    return any(run.has_accelerator for run in job.runs)
