@@ -57,7 +57,7 @@ class DryRun:
             ]
             callers = [self.job_runs(job) for job in self.calls.callers(workflow)]
             share = max(1, _MAX_WORKFLOW_RUNS // max(1, len(callers)))
-            runs += [called for each in callers for caller in each[:share] if (called := caller.call())]
+            runs += [called for each in callers for caller in _spread(each, share) if (called := caller.call())]
         return self._workflow_runs[workflow]
 
     def job_runs(self, job: Job) -> list[JobRun]:
@@ -89,3 +89,8 @@ class DryRun:
 
     def conditions_at(self, site: Site, condition: Text) -> list[Value]:
         return [value for _, value in distinct(self.arriving(site), lambda run: StepRun(run, site).value(condition))]
+
+
+def _spread(runs: list[JobRun], most: int) -> list[JobRun]:
+    """At most so many, taken evenly, so that the last event is not dropped whole."""
+    return runs if len(runs) <= most else [runs[at * len(runs) // most] for at in range(most)]

@@ -1,6 +1,6 @@
 """Views of a plan."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ FORMATS = ("table", "json", "mermaid", "html")
 
 class PlanReport(NamedTuple):
     plan: Plan
-    diagnostics: list[Diagnostic]
+    diagnostics: Sequence[Diagnostic]
     colour: bool = False
 
 

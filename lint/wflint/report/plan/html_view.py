@@ -1,6 +1,6 @@
 """A plan as one page that needs no other file and runs no script."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from pathlib import Path
 
@@ -21,7 +21,7 @@ _LEGEND = {
 
 
 class _Findings:
-    def __init__(self, diagnostics: list[Diagnostic]) -> None:
+    def __init__(self, diagnostics: Sequence[Diagnostic]) -> None:
         self._root = Path(diagnostics[0].root) if diagnostics else Path()
         self._by_file: dict[str, list[Diagnostic]] = {}
         for diagnostic in diagnostics:
