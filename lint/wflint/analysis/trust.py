@@ -35,6 +35,11 @@ def runs_fork_code(event: str | None) -> bool:
     return event in table("trust")["fork_events"]
 
 
+def follows_pushes(event: str | None) -> bool:
+    """Whether a push to a pull request causes the event, so that the actor need not be its author."""
+    return event in table("trust")["events_after_a_push"]
+
+
 def is_open(event: str | None) -> bool:
     """Whether an outsider can cause the event."""
     return is_privileged(event) or runs_fork_code(event)

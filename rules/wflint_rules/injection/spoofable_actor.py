@@ -1,8 +1,9 @@
 """A condition trusts a run because a bot was the last to act.
 
 `github.actor` is who caused the event, not who wrote the pull request. An outsider can get Dependabot to update a
-branch of their own pull request, and the job then merges or approves their code. It is a warning under events that
-give the run secrets, and a note under `pull_request`. Skipping a bot's runs with `!=` is fine.
+branch of their own pull request, and the job then merges or approves their code. It is a warning under
+`pull_request_target` and `workflow_run`, and a note under `pull_request`; the strict profile notes it everywhere.
+Skipping a bot's runs with `!=` is fine.
 
 ```yaml bad
 on: pull_request_target
@@ -17,7 +18,7 @@ if: github.event.pull_request.user.login == 'dependabot[bot]'
 from collections.abc import Iterator
 
 from wflint.analysis.security.conditions import bot_tests, is_condition
-from wflint.analysis.trust import is_open, is_privileged
+from wflint.analysis.trust import follows_pushes, is_privileged
 from wflint.api import Facts, Field, Finding, Fix, Severity, code, rule
 from wflint.source.edits import replace_in
 
@@ -28,13 +29,14 @@ _AUTHOR = "github.event.pull_request.user.login"
 def check(field: Field, facts: Facts) -> Iterator[Finding]:
     for test, read in bot_tests(field.text):
         events = [run.event.name for run in facts.runs(field.job.workflow)] if field.job else []
-        if any(map(is_open, events)) or (facts.settings.is_strict and None in events):
+        following = list(filter(follows_pushes, events))
+        if following or facts.settings.is_strict:
             has_author = all(event and event.startswith("pull_request") for event in events)
             edit = replace_in(field.text.scalar, read.node.start, read.node.end, _AUTHOR) if has_author else None
             yield Finding(
                 f"{code(read.name)} is whoever acted last, and an outsider can make a bot act on their pull request",
                 field.text.span_of(test),
                 help=f"test who wrote the pull request, such as `{_AUTHOR}`",
-                severity=Severity.WARNING if any(map(is_privileged, events)) else Severity.NOTE,
+                severity=Severity.WARNING if any(map(is_privileged, following)) else Severity.NOTE,
                 fix=Fix.unsafe("test the pull request's author", edit),
             )

@@ -2,7 +2,8 @@
 
 Passing a value in `env` keeps it data only until `eval`, `bash -c`, `python -c`, `ssh`, `source` or a pipe into an
 interpreter parses it again. The severity follows who wrote the text, as for `injection/untrusted-in-script`; a
-free-text input is a note. A variable that the inner code reads for itself is fine.
+free-text input is a note. A variable that the inner code reads for itself is fine. The same goes for
+`Invoke-Expression`, `os.system`, JavaScript's `eval` and `execSync`, and any `%NAME%` in cmd.
 
 ```yaml bad
 on: issue_comment
@@ -20,6 +21,7 @@ steps:
 
 from collections.abc import Iterator
 
+from wflint.analysis.dryrun.script_flow import code_of
 from wflint.analysis.security.evaluation import may_evaluate, untrusted_evaluations
 from wflint.analysis.security.threats import Level
 from wflint.api import Facts, Finding, Severity, Step, code, rule
@@ -30,8 +32,8 @@ _SEVERITIES = {Level.ADVICE: Severity.NOTE, Level.RISK: Severity.WARNING, Level.
 @rule("injection/untrusted-eval", Severity.ERROR, only=may_evaluate, security=True)
 def check(step: Step, facts: Facts) -> Iterator[Finding]:
     for evaluation, threat in untrusted_evaluations(facts, step):
-        if step.run and threat.level in _SEVERITIES:
-            end = step.run.span_of(evaluation.command).label("parsed as code")
+        if (script := code_of(step)) and threat.level in _SEVERITIES:
+            end = script.span_of(evaluation.command).label("parsed as code")
             yield Finding(
                 f"{code(evaluation.program)} runs text that holds {threat.source.name}, "
                 f"so {threat.who} can run commands here",

@@ -43,6 +43,10 @@ def _filtered(flow: "ScriptFlow", command: Command, shape: dict[str, Any], fed: 
     put_in = merge(flow.word(word).origins for word in bound)
     if value is None:
         return put_in
+    if form == "cut":
+        # The column that is picked from such a list is mostly the commit's id.
+        lists = [entry["text"] for entry in table("flows")["authored"] if entry.get("has_columns")]
+        value = value.with_origins(tuple(origin for origin in value.origins if origin.name not in lists))
     if role == "selector":
         return merge([_selected(flow, value, program), put_in])
     return merge([reshaped(value, _narrowed(form, role, flags, program)), put_in])

@@ -6,24 +6,35 @@ from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from wflint.analysis.dryrun.script_flow import ScriptFlow
+from wflint.analysis.dryrun.script_flow import ScriptFlow, code_of
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts
+from wflint.analysis.security.pasting import language
 from wflint.analysis.security.threats import Threat, threat, worst
 from wflint.expr.values import Value
+from wflint.model.text import Stretch
 from wflint.model.workflow import Step
 from wflint.shell.printing import standard_input
 from wflint.shell.script import Command, Script
-from wflint.shell.words import Chars, Part, Placeholder, Word
+from wflint.shell.words import Chars, Computed, Part, Placeholder, Word
 from wflint_schemas import table
 
-_MENTION = r"\b(eval|source|bash|sh|zsh|dash|python3?|node|perl|ruby|pwsh|powershell|ssh)\b|(?m:^\s*\. )"
+_MENTION = (
+    r"\b(eval|source|bash|sh|zsh|dash|python3?|node|perl|ruby|pwsh|powershell|ssh)\b"
+    r"|(?m:^\s*\. )|(?i:iex|exec|invoke-|os\.|shell=)|%\w+%"
+)
+_FOREIGN = {
+    "javascript": r"(?m)(?<![\w.])(eval|new Function|execSync|exec\.exec|child_process\.exec)\((?!.*,\s*\[)(.*)\)",
+    "python": r"(?m)(?<![\w.])(eval|exec|os\.system|os\.popen|subprocess\.\w+(?=.*shell=True))\((.*)\)",
+    "powershell": r"(?im)^[ \t]*(Invoke-Expression|iex) +(.*)",
+    "cmd": r"()(%\w+%)",  # cmd expands variables before it parses a line
+}
 
 
 class Evaluation(NamedTuple):
     """`program` runs `parts` as code, or else the file that `file` names."""
 
-    command: Command
+    command: Stretch
     program: str
     parts: tuple[Part, ...] = ()
     file: Word | None = None
@@ -36,7 +47,8 @@ class Evaluation(NamedTuple):
 
 
 def may_evaluate(step: Step) -> bool:
-    return step.run is not None and re.search(_MENTION, step.run.text) is not None
+    code = code_of(step)
+    return code is not None and re.search(_MENTION, code.text) is not None
 
 
 @lru_cache(maxsize=256)
@@ -68,14 +80,24 @@ def _evaluation(command: Command) -> Evaluation | None:
     return None
 
 
+def _foreign_evaluations(text: str, spoken: str) -> Iterator[Evaluation]:
+    for call in re.finditer(_FOREIGN[spoken], text):
+        argument = Computed(*call.span(2), kind="foreign")
+        yield Evaluation(Computed(*call.span()), call[1] or spoken, (argument,))
+
+
 def untrusted_evaluations(facts: Facts, step: Step) -> Iterator[tuple[Evaluation, Threat]]:
-    for evaluation in evaluations(step.script) if step.script else ():
+    code, spoken = code_of(step), language(facts, step)
+    if spoken in _FOREIGN and code is not None:
+        found = list(_foreign_evaluations(code.text, spoken))
+    else:
+        found = evaluations(step.script) if step.script else []
+    for evaluation in found:
         if evaluation.file or not all(isinstance(part, Chars | Placeholder) for part in evaluation.parts):
             answers = facts.ask_step(step, partial(_judge, facts, evaluation))
-            if found := worst(answer for _, answer in answers):
-                yield evaluation, found
+            if worst_threat := worst(answer for _, answer in answers):
+                yield evaluation, worst_threat
 
 
 def _judge(facts: Facts, evaluation: Evaluation, run: StepRun) -> Threat | None:
-    found = threat(facts, run, evaluation.value(run.flow))
-    return found if found and run.script else None
+    return threat(facts, run, evaluation.value(run.flow))

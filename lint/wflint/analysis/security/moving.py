@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.security.evaluation import evaluations
-from wflint.analysis.security.pasting import Paste, quote_at
+from wflint.analysis.security.pasting import Paste, language, quote_at
 from wflint.expr.syntax import references
 from wflint.expr.template import Embedded
 from wflint.model.workflow import Job, Step
@@ -25,12 +25,12 @@ def move_to_env(facts: Facts, step: Step, moved: Sequence[Paste]) -> Fix | None:
 
     It is never safe: text that was meant to be read as code, such as `$HOME` in an input, no longer is.
     """
-    language = _language(facts, step)
+    spoken = language(facts, step)
     entries: dict[str, NewValue] = {}
     replacements: list[Replacement] = []
-    for paste in moved if language and not step.env.is_open else ():
+    for paste in moved if spoken and not step.env.is_open else ():
         name, is_new = _variable(facts, step, paste, entries)
-        spelt = [_spell(language, step, paste, use, name) for use in paste.uses] if name else [None]
+        spelt = [_spell(spoken, step, paste, use, name) for use in paste.uses] if name else [None]
         if all(spelt):
             replacements += filter(None, spelt)
             entries |= {name: paste.text} if is_new else {}
@@ -46,18 +46,6 @@ def add_to_env(step: Step, entries: dict[str, NewValue]) -> Edit | None:
     """A new `env` goes above the script or the inputs."""
     above = list(takewhile(lambda key: key not in ("run", "with"), step.node.entries))
     return add_under(step.node, "env", entries, after=above[-1] if above else None)
-
-
-@analysis
-def _language(facts: Facts, step: Step) -> str:
-    """'' unless it is the same in every scenario."""
-    if step.run is None:
-        return "javascript" if step.action_name == "actions/github-script" else ""
-    shells = [shell for _, shell in facts.ask_step(step, lambda run: run.shell)]
-    names = {
-        "" if s is None else "posix" if s.is_posix else "powershell" if s.is_powershell else s.name for s in shells
-    }
-    return names.pop() if len(names) == 1 else ""
 
 
 @analysis
@@ -92,14 +80,14 @@ def _variable(facts: Facts, step: Step, paste: Paste, entries: dict[str, NewValu
     return name, True
 
 
-def _spell(language: str, step: Step, paste: Paste, use: Embedded, name: str) -> Replacement | None:
+def _spell(spoken: str, step: Step, paste: Paste, use: Embedded, name: str) -> Replacement | None:
     text, start, end = paste.code.text, use.start, use.end
-    if language == "posix":
+    if spoken == "posix":
         return _spell_posix(step.script, paste, use, name) if step.script else None
     quote = quote_at(paste.code, use)
     if not quote:
         return None
-    if language == "powershell" and quote == '"':
+    if spoken == "powershell" and quote == '"':
         return start, end, f"${{env:{name}}}"
     # Only a whole string can be swapped for a variable, and not one with a prefix such as `f` or `r`.
     if (
@@ -108,9 +96,9 @@ def _spell(language: str, step: Step, paste: Paste, use: Embedded, name: str) ->
         or re.match(r"[\w'\"]", text[max(0, start - 2) : start - 1])
     ):
         return None
-    if language == "python" and re.match(r"(#.*\n|\n|(import|from) .*\n)*?import (.*, )?os(,.*)?\n", text):
+    if spoken == "python" and re.match(r"(#.*\n|\n|(import|from) .*\n)*?import (.*, )?os(,.*)?\n", text):
         return start - 1, end + 1, f'os.environ["{name}"]'
-    spelling = {"javascript": f"process.env.{name}", "powershell": f'"${{env:{name}}}"'}.get(language)
+    spelling = {"javascript": f"process.env.{name}", "powershell": f'"${{env:{name}}}"'}.get(spoken)
     return (start - 1, end + 1, spelling) if spelling else None
 
 

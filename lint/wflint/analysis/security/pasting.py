@@ -61,6 +61,18 @@ def code_texts(step: Step) -> list[Text]:
     return [step.run] if step.run else [step.inputs[name] for name in names if name in step.inputs]
 
 
+@analysis
+def language(facts: Facts, step: Step) -> str:
+    """'posix', 'powershell', 'javascript' or a shell's name; '' unless it is the same in every scenario."""
+    if step.run is None:
+        return "javascript" if step.action_name == "actions/github-script" else ""
+    shells = [shell for _, shell in facts.ask_step(step, lambda run: run.shell)]
+    names = {
+        "" if s is None else "posix" if s.is_posix else "powershell" if s.is_powershell else s.name for s in shells
+    }
+    return names.pop() if len(names) == 1 else ""
+
+
 def has_pastes(step: Step) -> bool:
     return any(code.expressions for code in code_texts(step))
 
@@ -108,7 +120,7 @@ def _verdict(facts: Facts, step: Step, paste: Paste) -> Verdict:
 
     answers = [answer for _, answer in facts.ask_step(step, judge)]
     found = worst(each for each, _ in answers)
-    if found and found.level > Level.POLICY and all(_is_data(step, paste, found)):
+    if found and found.level > Level.POLICY and all(_is_data(facts, step, paste, found)):
         found = found._replace(level=Level.POLICY)
     return Verdict(paste, found, any(is_opaque for _, is_opaque in answers))
 
@@ -129,10 +141,9 @@ def _is_parsed(hop: Hop) -> bool:
     return hop.scalar.text[max(0, hop.start - 9) : hop.start].lower() == "fromjson("
 
 
-def _is_data(step: Step, paste: Paste, found: Threat) -> Iterator[bool]:
+def _is_data(facts: Facts, step: Step, paste: Paste, found: Threat) -> Iterator[bool]:
     """For each use, whether the text cannot get out of the place where it stands."""
-    setting = step.shell_setting.text if step.shell_setting else ""
-    reads_json = step.action_name == "actions/github-script" or (step.run is not None and "python" in setting)
+    reads_json = language(facts, step) in ("javascript", "python")
     for use in paste.uses:
         is_json = isinstance(use.tree, Call) and use.tree.name == "tojson"
         if reads_json:

@@ -27,7 +27,7 @@ class Scope(NamedTuple):
     origin: Origin
     users: list[Step]
     exposed: list[Span]
-    installs: bool
+    installs: bool  # the project and its dependencies, or several tools
 
     @property
     def is_read_unnamed(self) -> bool:
@@ -65,7 +65,11 @@ def _scope(facts: Facts, owner: Workflow | Job, entry: Text, origin: Origin) -> 
     # Where no step names it, the project's own code is what reads it.
     is_needed_by_project = not users or _is_listed(name, "read_by_tools")
     runs = [] if is_needed_by_project else [span for step in others if (span := project_code(facts, step))]
-    return Scope(owner, entry, origin, users, list(dict.fromkeys(installs + runs)), bool(installs))
+    installs_project = any(installation(facts, step) and project_code(facts, step) for step in others)
+    # A job that installs one tool and hands it the secret does nothing else.
+    is_one_purpose = len(jobs) == 1 and len(installs) == 1 and not installs_project and not runs
+    exposed = [] if is_one_purpose else list(dict.fromkeys(installs + runs))
+    return Scope(owner, entry, origin, users, exposed, installs_project or len(installs) > 1)
 
 
 def _names(facts: Facts, step: Step, name: str) -> bool:
