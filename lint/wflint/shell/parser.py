@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import TYPE_CHECKING
 
 from wflint.shell.chains import REDIRECTS, Stage, operands
@@ -133,7 +133,7 @@ class _Walker:
         if kind in _WRAPPING and not self._text(node).startswith("(("):
             return self.sequence(node.children, (*blocks, self._block(_WRAPPING[kind], node)))
         if kind == "if_statement":
-            return self._if(node, blocks, [])
+            return self._if(node, blocks, [], node.end_byte)
         if kind in ("while_statement", "for_statement", "c_style_for_statement"):
             return self._loop(node, blocks)
         if kind == "case_statement":
@@ -173,7 +173,7 @@ class _Walker:
             self.sequence(nodes, (*blocks, block))
         return self.script.commands[first:]
 
-    def _if(self, node: "Node", blocks: Blocks, earlier: list[Command]) -> list[Command]:
+    def _if(self, node: "Node", blocks: Blocks, earlier: list[Command], end: int) -> list[Command]:
         children = node.children
         then = next((at for at, child in enumerate(children) if child.type == "then"), 0)
         clauses = [child for child in children if child.type in ("elif_clause", "else_clause")]
@@ -181,10 +181,10 @@ class _Walker:
         earlier += guard if then else []
         block = self._block("branch", node, children[0].type)
         block.start, block.guard = children[then].end_byte, guard
-        block.end = clauses[0].start_byte if clauses else node.end_byte
+        block.end = clauses[0].start_byte if clauses else end
         printing = self.sequence([child for child in children[then + 1 :] if child not in clauses], (*blocks, block))
-        for clause in clauses:
-            printing += self._if(clause, blocks, earlier)
+        for clause, following in zip_longest(clauses, clauses[1:]):
+            printing += self._if(clause, blocks, earlier, following.start_byte if following else node.end_byte)
         return printing
 
     def _loop(self, node: "Node", blocks: Blocks) -> list[Command]:

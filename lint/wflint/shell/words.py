@@ -45,7 +45,10 @@ class Substitution(NamedTuple):
 
 
 class Computed(NamedTuple):
-    """Text that is not worked out, made from `inner`. `kind` is 'arithmetic', 'braces' or 'other'."""
+    """Text that is not worked out, made from `inner`.
+
+    `kind` is 'arithmetic', 'braces', 'quoted' (by `printf %q`), 'foreign' (code in another language) or 'other'.
+    """
 
     start: int
     end: int

@@ -29,7 +29,7 @@ from wflint.api import (
 )
 
 
-@rule("shell/pyflakes", Severity.WARNING)
+@rule("shell/pyflakes", Severity.WARNING, needs="pyflakes")
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     comments = pyflakes_comments(facts) if facts.settings.pyflakes else {}
     for step in definition.steps if comments else ():

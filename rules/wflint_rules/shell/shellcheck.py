@@ -46,7 +46,7 @@ _OURS = (
 )
 
 
-@rule("shell/shellcheck", Severity.WARNING, yields_to=_OURS)
+@rule("shell/shellcheck", Severity.WARNING, needs="shellcheck", yields_to=_OURS)
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     comments = shellcheck_comments(facts) if facts.settings.shellcheck else {}
     for step in definition.steps if comments else ():

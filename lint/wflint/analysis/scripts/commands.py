@@ -1,14 +1,13 @@
-"""Single commands that need a closer look: tests, assignments, downloads and the runner's `::` commands."""
+"""Single commands that need a closer look: tests, assignments and the runner's `::` commands."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from wflint.analysis.facts import Facts
-from wflint.analysis.scripts.programs import inner_scripts
 from wflint.analysis.scripts.shells import Mark, shells
 from wflint.model.workflow import Step
-from wflint.shell.script import Command, Script
+from wflint.shell.script import Script
 from wflint.shell.words import Chars, Placeholder, Variable, Word
 from wflint.source.edits import Edit, replace_in
 
@@ -96,15 +95,14 @@ def _glued_comparisons(words: list[Word]) -> Iterator[Mark]:
 def malformed_assignments(script: Script) -> Iterator[Mark]:
     """`NAME = value` and `$NAME=value`. `what` is the name."""
     for command in script.commands:
-        words = command.words[1:] if command.name == "export" else command.words
-        if not words or command.assignments or command.program:
+        if command.piped_from or not command.words:
             continue
-        written = script.text[words[0].start : words[0].end]
-        if len(words) > 2 and script.text[words[1].start : words[1].end] == "=" and words[0].literal:
-            if re.fullmatch(r"[A-Z][A-Z0-9_]*|[a-z]+_\w+", written):
-                yield Mark(words[0].start, words[2].start, written, f"{written}=")
-        elif (match := re.match(r"\$([A-Za-z]\w*)=", written)) and words is command.words:
-            yield Mark(words[0].start, words[0].start + match.end(), match[1], f"{match[1]}=")
+        at = command.start + (len("export ") if command.name == "export" else 0)
+        if match := re.compile(r"([A-Z][A-Z0-9_]*|[a-z]+_\w+) += +(?=[^\s;])").match(script.text, at):
+            if match[1] not in (block.name for block in script.blocks):
+                yield Mark(*match.span(), match[1], f"{match[1]}=")
+        elif match := re.compile(r"\$([A-Za-z]\w*)=").match(script.text, command.start):
+            yield Mark(*match.span(), match[1], f"{match[1]}=")
 
 
 def comparisons(script: Script) -> Iterator[tuple[Word, Word, bool]]:
@@ -120,26 +118,3 @@ def comparisons(script: Script) -> Iterator[tuple[Word, Word, bool]]:
 
 def _is_lone(word: Word) -> bool:
     return len(word.parts) == 1 and isinstance(word.parts[0], Placeholder | Variable)
-
-
-def unverified_downloads(step: Step) -> Iterator[Mark]:
-    """The option that turns certificate checks off. `what` is the program."""
-    if step.run is None or step.script is None or not ("curl" in step.run.text or "wget" in step.run.text):
-        return
-    for script, offset in [(step.script, 0), *((inner.script, inner.offset) for inner in inner_scripts(step))]:
-        for command in script.named("curl", "wget"):
-            written = script.text[command.start : command.end]
-            if _is_download(command) and not re.search(r"localhost|127\.0\.0\.1|\[::1\]", written):
-                flag = "--no-check-certificate" if command.name == "wget" else "--insecure|-[fsSLOJv]*k[fsSLOJvo]*"
-                words = (word for word in command.arguments if re.fullmatch(flag, word.literal or ""))
-                yield from (Mark(word.start + offset, word.end + offset, command.name) for word in words)
-
-
-def _is_download(command: Command) -> bool:
-    """As against a probe, whose answer is only looked at."""
-    given = command.literals
-    if "/dev/null" in given or "--spider" in given or (command.output and command.output.word.literal == "/dev/null"):
-        return False
-    is_run = command.piped_into is not None and command.piped_into.name in ("sh", "bash", "tar", "python", "python3")
-    saves = any(re.fullmatch("-[a-zA-Z]*[oO]|--output|--remote-name", text) for text in given)
-    return command.name == "wget" or is_run or saves or command.output is not None

@@ -62,12 +62,14 @@ class Unset(NamedTuple):
 
 @analysis
 def unset_reads(facts: Facts, job: Job) -> list[Unset]:
-    """The first of each name in each step of a workflow's job."""
-    judge, found = _Judge(facts, job), {}
+    """The first that matters of each name in each step of a workflow's job."""
+    judge = _Judge(facts, job)
+    found: dict[tuple[Site, str], Unset] = {}
     for count, read in enumerate(judge.unexplained_reads()):
         if count == _MAX_READS:
             break
-        if (read.site, read.name) not in found and (unset := judge.explain(read)):
+        known = found.get((read.site, read.name))
+        if (known is None or known.read.is_only_logged > read.is_only_logged) and (unset := judge.explain(read)):
             found[read.site, read.name] = unset
     return list(found.values())
 
@@ -101,7 +103,11 @@ class _Judge:
                 continue
             choices = (node for node in text.nodes if isinstance(node, Logical) and node.operator == "||")
             is_optional = not text.is_condition and any(found.node in node.children[:-1] for node in choices)
-            yield Read(name, text, found.node.start, found.node.end, site, True, is_optional or name == text.name)
+            script = site.step.script if field.path[-1] == "run" else None
+            is_logged = script is not None and _is_logged(script, found.node.start)
+            yield Read(
+                name, text, found.node.start, found.node.end, site, True, is_optional or name == text.name, is_logged
+            )
 
     def _script_reads(self, site: Site) -> Iterator[Read]:
         step = site.step

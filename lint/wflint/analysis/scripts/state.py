@@ -9,7 +9,7 @@ from wflint.model.workflow import Step
 from wflint.shell.exports import PATH
 from wflint.shell.script import Command, Script
 
-_INERT = ("echo", "printf", "export", "set", "pwd", "true", ":", "")
+_INERT = ("echo", "printf", "export", "set", "pwd", "true", ":")
 
 
 def _closing_commands(script: Script) -> Iterator[Command]:
@@ -17,10 +17,11 @@ def _closing_commands(script: Script) -> Iterator[Command]:
     for command in reversed(script.commands):
         if command.inside("function", "loop", "subshell", "substitution", "condition", "pipeline"):
             return
-        if command.name in _INERT and (command.output or script.named("trap")):
+        is_inert = command.name in _INERT or not command.words
+        if command.output or script.named("trap"):
             return
         yield command
-        if command.name not in _INERT and not _changes_state(command):
+        if not is_inert and not _changes_state(command):
             return
 
 
@@ -50,7 +51,8 @@ def unused_exports(facts: Facts, step: Step) -> Iterator[Mark]:
     if "export " in text and (script := likely_script(facts, step)):
         for command in _closing_commands(script):
             for assignment in command.assignments if command.name == "export" else ():
-                if assignment.words and not {assignment.name, None} & passed_on:
+                is_restored = len(script.bindings.get(assignment.name, ())) > 1
+                if assignment.words and not is_restored and not {assignment.name, None} & passed_on:
                     yield Mark(assignment.start, assignment.start + len(assignment.name), assignment.name)
     elif "env:" in text.lower() and (other := windows_script(facts, step)) and not step.exports:
         for line in reversed(other.lines):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from wflint.analysis.facts import Facts
 from wflint.analysis.scripts.shells import Mark, likely_script, windows_script
@@ -30,9 +31,11 @@ def lost_writes(facts: Facts, step: Step) -> Iterator[Mark]:
         for match in other.mentions_of(
             rf"\b(Write-(?:Host|Verbose|Information))\b[^\n;|>]*(?:\||(?<![\d*])>)[^\n;]*{_FILE}"
         ):
-            yield Mark(*match.span(1), "host", "Write-Output")
+            if re.search("[|>]", other.code[match.start() : match.end()]):
+                yield Mark(*match.span(1), "host", "Write-Output")
         for match in other.mentions_of(rf">[ \t]*\"?((?:env:)?({_FILE}))\b"):
-            yield Mark(*match.span(1), "no dollar", f"%{match[2]}%" if other.is_cmd else f"$env:{match[2]}")
+            if other.code[match.start()] == ">":
+                yield Mark(*match.span(1), "no dollar", f"%{match[2]}%" if other.is_cmd else f"$env:{match[2]}")
         seen = set()
         for line in other.lines:
             text = other.expanded[line.start : line.end]
@@ -50,13 +53,15 @@ def _is_file(word: Word) -> bool:
 
 
 def _misdirected(script: Script) -> Iterator[Mark]:
-    for command in script.commands:
+    for before, command in pairwise([*script.commands[:1], *script.commands]):
         output, arguments = command.output, command.arguments
         if output and re.fullmatch(_FILE, output.word.literal or ""):
             yield Mark(output.word.start, output.word.end, "no dollar", f'"${output.word.literal}"')
-        elif output and _is_file(output.word) and command.assignments and command.name in ("", "export"):
-            if output.start >= command.start and not script.text[command.end : output.start].strip(" \t"):
-                yield Mark(command.start, command.assignments[0].end, "no echo")
+        elif output and _is_file(output.word) and (not command.words or command.name == "export"):
+            # The parser gives the redirection of a bare assignment a command of its own.
+            setter = command if command.assignments else before
+            if setter.assignments and script.text[setter.end : output.start].strip(" \t") == "":
+                yield Mark(setter.start, setter.assignments[0].end, "no echo")
         elif command.piped_from and command.words and _is_file(command.words[0]):
             yield Mark(command.start, command.end, "no redirect")
         elif (
