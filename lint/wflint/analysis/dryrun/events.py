@@ -7,6 +7,7 @@ from typing import Any
 from wflint.expr.values import Holes, Option, Unknown
 from wflint.model.parts import Trigger
 from wflint.model.workflow import Workflow
+from wflint.source.nodes import Scalar, items
 from wflint_schemas import table
 
 _NEVER_EMPTY = frozenset(
@@ -76,6 +77,10 @@ class Event:
             return (None,)
         if path == ("action",):
             return tuple(self.types)
+        if path == ("schedule",) and self.trigger:
+            crons = (entry.get("cron") for entry in items(self.trigger.node))
+            texts = [cron.text for cron in crons if isinstance(cron, Scalar)]
+            return tuple(dict.fromkeys([*texts, *map(str.strip, texts)]))
         if path == ("ref",) and self.name in ("push", "workflow_dispatch"):
             return self._property("github.ref")
         if path in (("pull_request",), ("issue",)):

@@ -1,0 +1,91 @@
+"""The comparisons and `&&`/`||` chains of a file, each with the types around it."""
+
+from typing import NamedTuple
+
+from wflint.analysis.facts import Facts, analysis
+from wflint.analysis.typecheck import Report, reports
+from wflint.analysis.typecheck.types import Type
+from wflint.expr.syntax import Access, Call, Comparison, Context, Expr, Logical, Operation
+from wflint.expr.usage import Test, as_test, is_tested
+from wflint.model.text import Stretch
+from wflint.model.workflow import Definition
+from wflint.source.edits import Edit, replace_in
+from wflint.source.file import Span
+
+
+class Part(NamedTuple):
+    """`node` is in the expression `root`."""
+
+    report: Report
+    root: Expr
+    node: Expr
+
+    @property
+    def span(self) -> Span:
+        return self.report.text.span_of(self.node)
+
+    @property
+    def quoted(self) -> str:
+        return self.report.quote(self.node)
+
+    @property
+    def source(self) -> str:
+        return self.report.text.source_of(self.node)
+
+    @property
+    def type(self) -> Type:
+        return self.report.types[self.node]
+
+    @property
+    def is_tested(self) -> bool:
+        return is_tested(self.root, self.node, self.report.text.is_condition)
+
+    def at(self, node: Expr) -> "Part":
+        return Part(self.report, self.root, node)
+
+    def replace(self, new: str, stretch: Stretch | None = None) -> Edit | None:
+        stretch = stretch or self.node
+        return replace_in(self.report.text.scalar, stretch.start, stretch.end, new)
+
+
+@analysis
+def expressions(facts: Facts, definition: Definition) -> list[Part]:
+    """Each whole expression that parses and is evaluated."""
+    return [
+        Part(report, tree, tree)
+        for report in reports(facts, definition)
+        for embedded in report.text.expressions
+        if (tree := embedded.tree) in report.types
+    ]
+
+
+@analysis
+def conditions(facts: Facts, definition: Definition) -> list[Part]:
+    """Each `if` that is one expression, and in which the type checker found nothing wrong."""
+    return [
+        whole
+        for whole in expressions(facts, definition)
+        if whole.report.text.is_condition and whole.report.text.tree is whole.root and not whole.report.flaws
+    ]
+
+
+@analysis
+def _operations(facts: Facts, definition: Definition) -> list[Part]:
+    wholes = (whole for whole in expressions(facts, definition) if not isinstance(whole.root, Access | Context))
+    return [whole.at(node) for whole in wholes for node in whole.root.walk() if isinstance(node, Operation | Call)]
+
+
+@analysis
+def chains(facts: Facts, definition: Definition) -> list[Part]:
+    return [part for part in _operations(facts, definition) if isinstance(part.node, Logical)]
+
+
+@analysis
+def comparisons(facts: Facts, definition: Definition) -> list[Part]:
+    return [part for part in _operations(facts, definition) if isinstance(part.node, Comparison)]
+
+
+@analysis
+def tests(facts: Facts, definition: Definition) -> list[tuple[Part, Test]]:
+    """Each read that is held against a literal."""
+    return [(part, test) for part in _operations(facts, definition) if (test := as_test(part.node))]

@@ -1,0 +1,71 @@
+"""An `if` is true for every trigger, caller and matrix leg.
+
+It keeps nothing from running, so either it is left over or it tests the wrong thing. A plain check of the event's name
+or ref, which guards against triggers added later, is left alone.
+
+```yaml bad
+steps:
+  - if: runner.os != 'Windows'  # finding: runner.os != 'Windows'
+    run: make
+```
+```yaml good
+strategy:
+  matrix:
+    os: [ubuntu-latest, windows-latest]
+runs-on: ${{ matrix.os }}
+steps:
+  - if: runner.os != 'Windows'
+    run: make
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.conditions.outcomes import (
+    fixed_truth,
+    follows_from_elsewhere,
+    is_shared,
+)
+from wflint.analysis.conditions.parts import conditions
+from wflint.api import (
+    Definition,
+    Facts,
+    Finding,
+    Severity,
+    rule,
+)
+from wflint.expr.syntax import Logical
+
+
+@rule(
+    "condition/always-true",
+    Severity.NOTE,
+    yields_to=(
+        "condition/constant",
+        "condition/contradiction",
+        "condition/impossible-value",
+        "condition/malformed-ref",
+        "condition/boolean-against-string",
+        "condition/string-as-boolean",
+        "condition/constant-operand",
+        "condition/tautology",
+        "condition/workflow-call-event",
+        "condition/missing-status-function",
+        "events/not-a-trigger",
+        "events/ref-filtered-out",
+        "events/field-absent",
+        "matrix/impossible-value",
+        "reusable/input-of-other-trigger",
+        "cache/hit-misread",
+    ),
+)
+def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
+    for whole in conditions(facts, definition):
+        field, text = whole.report.field, whole.report.text
+        if text.has_status_function or text.reads("needs") or text.reads("steps") or not text.references:
+            continue
+        if all(read.path[0] == "github" for read in text.references) and not isinstance(whole.root, Logical):
+            continue
+        if fixed_truth(facts, whole) and not is_shared(whole) and not follows_from_elsewhere(facts, field):
+            help = "remove it, or make it test what was meant"
+            yield Finding("this `if` is true for every trigger and matrix leg", text.span, help)

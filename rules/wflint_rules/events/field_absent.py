@@ -1,0 +1,91 @@
+"""An expression reads a part of the event that none of its triggers supplies.
+
+The read is always empty: a push has no `pull_request`, and a comment on a pull request has only `issue`. The conditions
+of the job and step count too. A read with a working fallback is left alone, and so is a workflow that can be called.
+So is a script that looks at the event's name. In an `if` that can still hold it is a note.
+
+```yaml bad
+on: push
+steps:
+  - run: make preview
+    env:
+      PR: ${{ github.event.pull_request.number }}  # finding: github.event.pull_request.number
+```
+```yaml good
+on: pull_request
+steps:
+  - run: make preview
+    env:
+      PR: ${{ github.event.pull_request.number }}
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.conditions.outcomes import (
+    fixed_truth,
+    is_shared,
+    outcomes,
+)
+from wflint.analysis.conditions.parts import Part, expressions
+from wflint.analysis.dryrun.events import Event
+from wflint.api import (
+    Facts,
+    Finding,
+    Severity,
+    Workflow,
+    code,
+    listing,
+    rule,
+)
+from wflint.expr.syntax import references
+from wflint.expr.usage import is_optional
+
+
+@rule("events/field-absent", Severity.WARNING, yields_to=("expression/unknown-property",))
+def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
+    if workflow.call or workflow.on is None:
+        return
+    for whole in expressions(facts, workflow):
+        text = whole.report.text
+        seen: set[tuple[str, ...]] = set()
+        for read in references(whole.root):
+            key = read.path[1:3] if read.path[1:2] == ("event",) else read.path[1:]
+            if read.path[0] != "github" or key in seen or not _may_lack(facts, workflow, key):
+                continue
+            part = whole.at(read.node)
+            found = outcomes(facts, part)
+            if not found or any(value.options not in ((None,), ("",)) for _, value in found) or is_shared(part):
+                continue
+            is_decisive = fixed_truth(facts, whole) is False
+            if not is_decisive and is_optional(whole.root, read.node, text.is_condition):
+                continue
+            if _depends_on_event(whole) and not text.is_condition:
+                continue
+            seen.add(key)
+            events = [run.event.name or "" for run in facts.runs(workflow) if not _supplies(run.event, key)]
+            yield Finding(
+                f"{part.quoted} is always empty here, as {code('.'.join(key))} is not set on {listing(events, 'or')}",
+                part.span,
+                help="read a field that these events have, or add the trigger that was meant",
+                related=[workflow.on.span.label("the triggers")],
+                severity=None if is_decisive or not text.is_condition else Severity.NOTE,
+            )
+
+
+def _supplies(event: Event, key: tuple[str, ...]) -> bool:
+    return event.github(key) not in ((None,), ("",))
+
+
+def _may_lack(facts: Facts, workflow: Workflow, key: tuple[str, ...]) -> bool:
+    is_event_field = len(key) == 2 and key[0] == "event" and not facts.settings.accepts(key[1])
+    return (is_event_field or key in (("head_ref",), ("base_ref",))) and not all(
+        _supplies(run.event, key) for run in facts.runs(workflow)
+    )
+
+
+def _depends_on_event(whole: Part) -> bool:
+    """A script that looks at the event's name may well use the value only where it is set."""
+    step = whole.report.field.step
+    texts = [step.run, *step.env.values(), *step.inputs.values()] if step else []
+    return any(text and "event_name" in text.text.lower() for text in texts)

@@ -1,0 +1,70 @@
+"""A trigger starts a run in which every job is skipped.
+
+The conditions were written for the other events, so the nightly or manual run passes without doing anything. If one
+`if` is the cause it is reported there, and otherwise at the trigger. A workflow that runs nothing at all has its cause
+reported by another rule.
+
+```yaml bad
+on:
+  pull_request:
+  schedule: [{cron: '0 3 * * *'}]
+if: contains(github.event.pull_request.labels.*.name, 'gpu')  # finding: contains(github.event.pull_request.labels.*.name, 'gpu')
+```
+```yaml good
+on:
+  pull_request:
+  schedule: [{cron: '0 3 * * *'}]
+if: github.event_name == 'schedule' || contains(github.event.pull_request.labels.*.name, 'gpu')
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.conditions.outcomes import (
+    can_ever_run,
+)
+from wflint.api import (
+    Facts,
+    Finding,
+    Severity,
+    Workflow,
+    code,
+    rule,
+)
+from wflint.expr.usage import as_test
+
+
+@rule(
+    "events/runs-nothing",
+    Severity.WARNING,
+    yields_to=(
+        "events/not-a-trigger",
+        "condition/malformed-ref",
+        "condition/impossible-value",
+        "condition/boolean-against-string",
+        "condition/workflow-call-event",
+    ),
+)
+def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
+    jobs = workflow.all_jobs
+    runs = [run for run in facts.runs(workflow) if run.caller is None]
+    idle = [run for run in runs if not any(map(run.can_run, jobs))]
+    if len(idle) == len(runs):
+        return
+    for run in idle:
+        if (trigger := run.event.trigger) is None:
+            continue
+        first = (job for job in jobs if not facts.graph(workflow).needs[job] and can_ever_run(facts, job))
+        causes = [job.condition for job in first if job.condition]
+        # A trigger that one of them names only to rule it out is there for the sake of an empty run.
+        found = (as_test(node) for cause in causes for node in cause.nodes)
+        if any(test and test.operator == "!=" and test.value == trigger.name for test in found):
+            continue
+        labels = [cause.span.label(f"false on {code(trigger.name)}") for cause in causes]
+        yield Finding(
+            f"on {code(trigger.name)} every job is skipped, so that trigger does nothing",
+            causes[0].span if len(causes) == 1 else trigger.span,
+            help=f"let {code(trigger.name)} through in the `if`, or remove the trigger",
+            related=[trigger.span.label("the trigger")] if len(causes) == 1 else labels[:5],
+            key=trigger.name,
+        )

@@ -1,0 +1,77 @@
+"""A matrix key is compared with a value that no leg gives it.
+
+It usually follows a change to the matrix. It is a warning if an `if` can then never hold or a leg has a value much
+like it, and otherwise a note. It is a note too if the leg is only commented out.
+
+```yaml bad
+strategy:
+  matrix:
+    os: [ubuntu-latest, windows-latest]
+runs-on: ${{ matrix.os }}
+steps:
+  - if: matrix.os == 'windows'  # finding: 'windows'
+    run: make
+```
+```yaml good
+strategy:
+  matrix:
+    os: [ubuntu-latest, windows-latest]
+runs-on: ${{ matrix.os }}
+steps:
+  - if: matrix.os == 'windows-latest'
+    run: make
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.conditions.outcomes import (
+    is_commented_out,
+    is_dead,
+    is_shared,
+    never_matches,
+)
+from wflint.analysis.conditions.parts import Part, tests
+from wflint.analysis.dryrun.contexts import Place
+from wflint.api import (
+    Facts,
+    Finding,
+    Job,
+    Severity,
+    Value,
+    Workflow,
+    listing,
+    rule,
+)
+
+
+@rule(
+    "matrix/impossible-value",
+    Severity.WARNING,
+    yields_to=("condition/boolean-against-string", "expression/impossible-comparison"),
+)
+def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
+    for part, test in tests(facts, workflow):
+        job, subject = part.report.field.job, part.at(test.subject.node)
+        if test.subject.path[0] != "matrix" or job is None or job.matrix is None or part.report.flaws:
+            continue
+        if not test.value or test.value is True or test.value in ("true", "false") or is_shared(part):
+            continue
+        if not never_matches(test, _in_each_leg(facts, job, part)):
+            continue
+        real = list(dict.fromkeys(each for value in _in_each_leg(facts, job, subject) for each in value.texts if each))
+        written = part.at(test.literal).source.strip("'")
+        is_near = any(each.lower().startswith(written.lower().rstrip("*") + "-") for each in real) or "*" in written
+        is_serious = (is_near or is_dead(facts, part)) and not is_commented_out(job.node, "strategy", written)
+        yield Finding(
+            f"no leg has a {subject.quoted} that matches {part.at(test.literal).quoted}, so this is always "
+            + ("true" if test.operator == "!=" else "false"),
+            part.at(test.literal).span,
+            help=f"its values are {listing(real, limit=8)}" if real else "give the key a value in some leg",
+            related=[job.matrix.span.label("the matrix")],
+            severity=None if is_serious else Severity.NOTE,
+        )
+
+
+def _in_each_leg(facts: Facts, job: Job, part: Part) -> list[Value]:
+    return [value for _, value in facts.ask_job(job, lambda run: Place(run).expression(part.report.text, part.node))]

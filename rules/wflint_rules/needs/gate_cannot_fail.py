@@ -1,0 +1,65 @@
+"""The job that sums up all the others passes when one of them fails.
+
+Without a status function it is skipped after a failure, and GitHub counts a skipped required check as passed. With
+`always()` but no look at the results, it simply succeeds.
+
+```yaml bad
+on: pull_request
+jobs:
+  lint: {runs-on: ubuntu-latest, steps: [{run: make lint}]}
+  unit: {runs-on: ubuntu-latest, steps: [{run: make unit}]}
+  docs: {runs-on: ubuntu-latest, steps: [{run: make docs}]}
+  types: {runs-on: ubuntu-latest, steps: [{run: make types}]}
+  all-green:  # finding: all-green
+    needs: [lint, unit, docs, types]
+    steps: [{run: echo done}]
+    runs-on: ubuntu-latest
+```
+```yaml good
+on: pull_request
+jobs:
+  lint: {runs-on: ubuntu-latest, steps: [{run: make lint}]}
+  unit: {runs-on: ubuntu-latest, steps: [{run: make unit}]}
+  docs: {runs-on: ubuntu-latest, steps: [{run: make docs}]}
+  types: {runs-on: ubuntu-latest, steps: [{run: make types}]}
+  all-green:
+    needs: [lint, unit, docs, types]
+    if: always()
+    steps: [{run: exit 1, if: "contains(needs.*.result, 'failure')"}]
+    runs-on: ubuntu-latest
+```
+"""
+
+from collections.abc import Iterator
+
+from wflint.analysis.conditions.gates import gate
+from wflint.api import (
+    Facts,
+    Finding,
+    Job,
+    Severity,
+    code,
+    rule,
+)
+
+
+@rule("needs/gate-cannot-fail", Severity.WARNING, only=lambda job: job.needs and job.steps)
+def check(job: Job, facts: Facts) -> Iterator[Finding]:
+    triggers = job.workflow.triggers
+    if not any(name in triggers for name in ("pull_request", "pull_request_target", "merge_group")):
+        return
+    found = gate(facts, job)
+    if found is None or facts.graph(job.workflow).dependants[job]:
+        return
+    if job.condition is None:
+        yield Finding(
+            f"gate {code(job.id)} is skipped when a job that it needs fails, and a skipped check counts as passed",
+            job.span,
+            help="give it `if: always()`, and a step that fails unless every `needs.*.result` is good",
+        )
+    elif job.condition.calls("always", "cancelled") and found.judged == frozenset() and not found.can_fail:
+        yield Finding(
+            f"gate {code(job.id)} runs after a failure but never looks at the results, so it always passes",
+            job.span,
+            help="add a step that fails unless every `needs.*.result` is good",
+        )
