@@ -2,12 +2,15 @@
 
 from typing import Protocol
 
-from wflint.expr.functions import PURE_FUNCTIONS, EvaluationError, accepts, verdict
+from wflint.expr.functions import PURE_FUNCTIONS, EvaluationError, accepts, formatted_bytes, verdict
 from wflint.expr.operators import STAR, compare, index
 from wflint.expr.origins import Hop, Origin, OriginKind, Origins, influence, merge
 from wflint.expr.syntax import Access, Call, Comparison, Context, Expr, Literal, Logical, Not, Star
 from wflint.expr.values import Option, Unknown, Value, distinct_options, symbol_of, truthy
 from wflint.source.nodes import Scalar
+
+# GitHub's evaluator has 1 MB by default, but a workflow lends it its own allowance.
+WORKFLOW_MAX_BYTES = 10 * 1024 * 1024
 
 
 class Scope(Protocol):
@@ -21,11 +24,13 @@ class Scope(Protocol):
 class Evaluator:
     """`scalar` is the text that the tree was parsed from; trails point into it."""
 
-    __slots__ = ("scope", "scalar")
+    __slots__ = ("scope", "scalar", "max_bytes", "_held_bytes")
 
-    def __init__(self, scope: Scope, scalar: Scalar) -> None:
+    def __init__(self, scope: Scope, scalar: Scalar, max_bytes: int = WORKFLOW_MAX_BYTES) -> None:
         self.scope = scope
         self.scalar = scalar
+        self.max_bytes = max_bytes
+        self._held_bytes = 0
 
     def evaluate(self, node: Expr) -> Value:
         """Raises EvaluationError where GitHub would fail."""
@@ -37,7 +42,9 @@ class Evaluator:
             return self._logical(node)
         if isinstance(node, Call):
             return self._call(node)
+        held = self._held_bytes
         operands = [self.evaluate(child) for child in node.children]
+        self._held_bytes = held
         if isinstance(node, Comparison):
             answers = (compare(node.operator, a, b) for a in operands[0].options for b in operands[1].options)
             return verdict(node.operator, answers, operands)
@@ -90,9 +97,16 @@ class Evaluator:
             raise EvaluationError(f"`{node.name}` is no function of {len(node.children)} arguments")
         if node.name == "case":
             return self._case(node)
+        held = self._held_bytes
         arguments = [self.evaluate(child) for child in node.children]
         if node.name in PURE_FUNCTIONS:
-            return PURE_FUNCTIONS[node.name](arguments)
+            result = PURE_FUNCTIONS[node.name](arguments)
+            # Only text too long to keep is counted: the rest is too small to matter.
+            size = formatted_bytes(arguments) if node.name == "format" and isinstance(result.only, Unknown) else 0
+            if self._held_bytes + size > self.max_bytes:
+                raise EvaluationError("the text is larger than GitHub's memory limit")
+            self._held_bytes = held + size
+            return result
         if node.name != "hashfiles":
             return Value((True, False)) if arguments else self.scope.status(node.name)
         patterns = "\n".join(argument.display for argument in arguments)

@@ -99,6 +99,12 @@ def _format(arguments: list[Value]) -> Value:
     return concatenate([Value.of("", template.origins), *parts])
 
 
+def formatted_bytes(arguments: list[Value]) -> int:
+    """The least that GitHub, at two bytes a character, needs for the result of a `format()` that does not fail."""
+    template, *rest = [argument.text or "" for argument in arguments]
+    return 2 * sum(len(piece if isinstance(piece, str) else rest[piece]) for piece in split_format(template))
+
+
 def _join(arguments: list[Value]) -> Value:
     target = arguments[0].only
     if isinstance(target, Unknown):

@@ -1,6 +1,7 @@
 """What is known of a value: a constant, a few alternatives, text with holes, or nothing."""
 
 import math
+import re
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
@@ -175,9 +176,13 @@ class Value:
     def place_of(self, text: str) -> Span | None:
         """Where `text` was written, however far back: a matrix cell, a default, a caller's `with`, a literal."""
         hops = [hop for origin in self.origins for hop in origin.trail] + ([self.written] if self.written else [])
-        for hop in sorted(hops, key=lambda hop: hop.scalar.text != text):
-            if text and (at := hop.scalar.text.find(text)) >= 0:
-                return hop.scalar.span_of(at, at + len(text))
+        hops = sorted(
+            (hop for hop in hops if text and text in hop.scalar.text), key=lambda hop: hop.scalar.text != text
+        )
+        for pattern in (rf"(?<![\w.-]){re.escape(text)}(?![\w.-])", re.escape(text)):
+            for hop in hops:
+                if match := re.search(pattern, hop.scalar.text):
+                    return hop.scalar.span_of(*match.span())
         return None
 
 

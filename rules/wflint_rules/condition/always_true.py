@@ -34,7 +34,8 @@ from wflint.api import (
     Severity,
     rule,
 )
-from wflint.expr.syntax import Logical
+
+_GUARDS = ("github.event_name", "github.event.action", "github.ref", "github.ref_name", "github.ref_type")
 
 
 @rule(
@@ -64,7 +65,7 @@ def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
         field, text = whole.report.field, whole.report.text
         if text.has_status_function or text.reads("needs") or text.reads("steps") or not text.references:
             continue
-        if all(read.path[0] == "github" for read in text.references) and not isinstance(whole.root, Logical):
+        if all(read.name in _GUARDS for read in text.references):
             continue
         if fixed_truth(facts, whole) and not is_shared(whole) and not follows_from_elsewhere(facts, field):
             help = "remove it, or make it test what was meant"

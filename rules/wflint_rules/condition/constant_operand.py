@@ -39,14 +39,14 @@ def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
             if not isinstance(operand, Literal) or is_falsy_literal(operand):
                 continue
             part, is_last = chain.at(operand), at == len(operands) - 1
-            if operand.value is True:
+            if operand.value is True or (operand.value == "true" and not part.is_tested and is_last):
                 if (
                     is_or
                     and is_last
                     and (flag := _flag(chain, operands[at - 1]))
                     and not chain.report.text.is_condition
                 ):
-                    message = f"`|| true` replaces {flag.quoted} when that is false, so the result is always true"
+                    message = f"{part.quoted} replaces {flag.quoted} when that is false, so the result is always true"
                     yield Finding(
                         message, part.span, "test for the empty case apart, as in `format('{0}', flag) != 'false'`"
                     )

@@ -29,13 +29,16 @@ from wflint.api import (
     Severity,
     rule,
 )
+from wflint.expr.syntax import Call, Expr
 from wflint.expr.usage import is_logical
 
 
 @rule("condition/contradiction", Severity.WARNING)
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     for chain in chains(facts, definition):
-        if is_logical(chain.node, "&&") and (clash := settled_by("&&", chain.node.children, False)):
+        if is_logical(chain.node, "&&") and (
+            clash := settled_by("&&", chain.node.children, False) or _statuses(chain.node)
+        ):
             yield Finding(
                 f"{chain.at(clash[-1]).quoted} and {chain.at(clash[0]).quoted} cannot both hold, so this is never true",
                 chain.at(clash[-1]).span,
@@ -55,3 +58,11 @@ def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
                 help="widen the job's `if`, or move or remove the step",
                 related=[outer.span_of(clash[0]).label("the job requires this")],
             )
+
+
+def _statuses(chain: Expr) -> list[Expr]:
+    calls: dict[str, Expr] = {
+        each.name: each for each in chain.children if isinstance(each, Call) and not each.children
+    }
+    clash = [call for name, call in calls.items() if name in ("success", "failure", "cancelled")]
+    return clash if "success" in calls and len(clash) > 1 else []

@@ -4,14 +4,20 @@ The job or step never runs. Where one test is plainly the cause, the rule for th
 that is only meant for a platform or leg that the job does not have is a note. A switch in `env` is left alone.
 
 ```yaml bad
-on: {push: , schedule: [{cron: '0 3 * * *'}]}
+on:
+  push:
+  schedule: [{cron: '0 3 * * *'}]
+if: github.event_name == 'schedule'
 steps:
-  - if: github.event_name == 'schedule' && github.ref_type == 'tag'  # finding: github.event_name == 'schedule' && github.ref_type == 'tag'
+  - if: github.ref_type == 'tag'  # finding: github.ref_type == 'tag'
     run: make
 ```
 ```yaml good
+on:
+  push:
+  schedule: [{cron: '0 3 * * *'}]
 steps:
-  - if: github.event_name == 'push' && github.ref_type == 'tag'
+  - if: github.ref_type == 'tag'
     run: make
 ```
 """

@@ -24,6 +24,7 @@ steps:
 ```
 """
 
+from collections import Counter
 from collections.abc import Iterator
 
 from wflint.analysis.conditions.flags import may_be_the_word_false
@@ -40,17 +41,19 @@ from wflint.expr.syntax import Access, Comparison, Not, references
 from wflint.expr.usage import parents
 
 
-@rule("condition/string-as-boolean", Severity.WARNING)
+@rule("condition/string-as-boolean", Severity.WARNING, yields_to=("cache/hit-misread",))
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     for whole in expressions(facts, definition):
         if not whole.report.text.is_condition and isinstance(whole.root, Access):
             continue
-        for read in references(whole.root):
+        reads = list(references(whole.root))
+        counts = Counter(read.path for read in reads)
+        for read in reads:
             part = whole.at(read.node)
             if part.type.kind != "string" or read.path[0] in ("matrix", "secrets", "vars") or not part.is_tested:
                 continue
-            is_read_again = sum(other.path == read.path for other in references(whole.root)) > 1
-            if is_read_again or not may_be_the_word_false(facts, part):
+            # A second read is most likely the comparison, and this one only a test for emptiness.
+            if counts[read.path] > 1 or not may_be_the_word_false(facts, part):
                 continue
             parent = parents(whole.root).get(read.node)
             if isinstance(parent, Not):

@@ -8,13 +8,13 @@ reported by another rule.
 on:
   pull_request:
   schedule: [{cron: '0 3 * * *'}]
-if: contains(github.event.pull_request.labels.*.name, 'gpu')  # finding: contains(github.event.pull_request.labels.*.name, 'gpu')
+if: github.head_ref == 'next'  # finding: github.head_ref == 'next'
 ```
 ```yaml good
 on:
   pull_request:
   schedule: [{cron: '0 3 * * *'}]
-if: github.event_name == 'schedule' || contains(github.event.pull_request.labels.*.name, 'gpu')
+if: github.event_name == 'schedule' || github.head_ref == 'next'
 ```
 """
 

@@ -1,7 +1,8 @@
 """A matrix key is compared with a value that no leg gives it.
 
 It usually follows a change to the matrix. It is a warning if an `if` can then never hold or a leg has a value much
-like it, and otherwise a note. It is a note too if the leg is only commented out.
+like it. It is a note if the `if` merely always holds, or the leg is commented out. A spare case in an expression that
+still tells legs apart is left alone.
 
 ```yaml bad
 strategy:
@@ -26,6 +27,7 @@ steps:
 from collections.abc import Iterator
 
 from wflint.analysis.conditions.outcomes import (
+    fixed_truth,
     is_commented_out,
     is_dead,
     is_shared,
@@ -63,6 +65,8 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
         written = part.at(test.literal).source.strip("'")
         is_near = any(each.lower().startswith(written.lower().rstrip("*") + "-") for each in real) or "*" in written
         is_serious = (is_near or is_dead(facts, part)) and not is_commented_out(job.node, "strategy", written)
+        if not is_serious and (not part.report.text.is_condition or fixed_truth(facts, part.at(part.root)) is None):
+            continue
         yield Finding(
             f"no leg has a {subject.quoted} that matches {part.at(test.literal).quoted}, so this is always "
             + ("true" if test.operator == "!=" else "false"),

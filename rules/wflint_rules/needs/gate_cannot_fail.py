@@ -38,6 +38,7 @@ from wflint.api import (
     Finding,
     Job,
     Severity,
+    Text,
     code,
     rule,
 )
@@ -57,9 +58,13 @@ def check(job: Job, facts: Facts) -> Iterator[Finding]:
             job.span,
             help="give it `if: always()`, and a step that fails unless every `needs.*.result` is good",
         )
-    elif job.condition.calls("always", "cancelled") and found.judged == frozenset() and not found.can_fail:
+    elif _runs_after_failure(job.condition) and found.judged == frozenset() and not found.can_fail:
         yield Finding(
             f"gate {code(job.id)} runs after a failure but never looks at the results, so it always passes",
             job.span,
             help="add a step that fails unless every `needs.*.result` is good",
         )
+
+
+def _runs_after_failure(condition: Text) -> bool:
+    return condition.has_status_function and not condition.calls("success", "failure")

@@ -58,12 +58,13 @@ from wflint.api import (
 
 @rule("needs/never-met", Severity.WARNING, only=lambda job: job.needs and not has_status_function(job))
 def check(job: Job, facts: Facts) -> Iterator[Finding]:
-    if can_ever_run(facts, job):
+    graph = facts.graph(job.workflow)
+    if can_ever_run(facts, job) or not all(can_ever_run(facts, need) for need in graph.needs[job]):
         return
-    runs, ancestors = facts.runs(job.workflow), facts.graph(job.workflow).ancestors(job)
-    wanted = [run for run in runs if own_condition(run, job) is not False]
-    if not wanted or not all(can_ever_run(facts, each) for each in facts.graph(job.workflow).needs[job]):
+    wanted = [run for run in facts.runs(job.workflow) if own_condition(run, job) is not False]
+    if not wanted:
         return
+    ancestors = graph.ancestors(job)
     causes = {each: run for run in wanted for each in ancestors if own_condition(run, each) is False}
     yield Finding(
         f"job {code(job.id)} never runs: whenever it could, {listing((each.id for each in causes), 'or')} is skipped",

@@ -30,7 +30,8 @@ def gate(facts: Facts, job: Job) -> Gate | None:
     results = {path[1] if path[1:] else "*" for path in reads if path[2:] in ((), ("result",))}
     if job.uses is not None:
         # Listing jobs that it would wait for anyway shows that the list is meant to be complete.
-        is_exhaustive = len(needs) > 3 and any(graph.depends_on(one, other) for one in needs for other in needs)
+        listed = set(needs)
+        is_exhaustive = len(needs) > 3 and any(not listed.isdisjoint(graph.needs[need]) for need in needs)
         is_bare = all(text.reads("needs") for text in job.inputs.values()) and len(reads) == len(results)
         return Gate(None, True) if is_exhaustive and is_bare and not graph.dependants[job] else None
     if not job.steps or not all(map(_is_idle, job.steps)):

@@ -1,13 +1,14 @@
 """Find chains that are true or false whatever one value is, by trying every value that they can tell apart."""
 
+import math
 from collections.abc import Sequence
 
 from wflint.expr.evaluator import Evaluator
 from wflint.expr.functions import PURE_FUNCTIONS, EvaluationError
-from wflint.expr.operators import equal
+from wflint.expr.operators import equal, to_number
 from wflint.expr.syntax import Expr, Literal, Logical, Not, reference
 from wflint.expr.usage import Test, as_test
-from wflint.expr.values import EITHER_BOOLEAN, UNKNOWN, Value, truthy
+from wflint.expr.values import EITHER_BOOLEAN, UNKNOWN, Value, to_text, truthy
 from wflint.model.text import Text
 from wflint.source.nodes import Primitive
 
@@ -48,19 +49,23 @@ def settled_by(operator: str, operands: Sequence[Expr], truth: bool) -> list[Exp
         _collect(operand, uses)
     for tests in uses.values():
         if 1 < len(tests) <= _MAX_TESTS and _chain(operator, [_truth(each, {}, None) for each in operands]) is None:
-            written = [test for test in tests.values() if test]
-            candidates = [
-                _ELSE,
-                "",
-                None,
-                *(t.value if t.operator in ("==", "!=") else f"{t.value}{_ELSE}" for t in written),
-            ]
-            candidates += [test.value for test in written if test.operator == "startswith"]
+            candidates = _candidates([test for test in tests.values() if test])
             if all(
                 _chain(operator, [_truth(each, tests, value) for each in operands]) is truth for value in candidates
             ):
                 return list(tests)
     return []
+
+
+def _candidates(tests: list[Test]) -> list[Primitive]:
+    """One value of each sort that these tests can tell apart."""
+    found: list[Primitive] = [_ELSE, "", None]
+    for test in tests:
+        found += [test.value, f"{test.value}{_ELSE}"] if test.operator == "startswith" else [test.value]
+        if math.isfinite(number := to_number(test.value)):
+            # Comparison coerces: a number equals every spelling of it, and an odd spelling equals only the number.
+            found += [number, f" {to_text(number)}"]
+    return found
 
 
 def _collect(node: Expr, uses: dict[tuple[str, ...], dict[Expr, Test | None]]) -> None:

@@ -71,6 +71,10 @@ def _input(declared: Declaration, is_call: bool) -> Type:
     return STRING._replace(values=options, subject=declared)
 
 
+def is_form_number(found: Type) -> bool:
+    return found.kind == "string" and isinstance(found.subject, Declaration) and found.subject.type == "number"
+
+
 @analysis
 def _steps(facts: Facts, job: Job) -> Type:
     result = shape("result")

@@ -1,6 +1,7 @@
 """Check a field as a whole: its syntax, whether its key takes an expression, and the type that the key needs."""
 
 from wflint.analysis.facts import Facts
+from wflint.analysis.typecheck.contexts import is_form_number
 from wflint.analysis.typecheck.inference import Inference
 from wflint.analysis.typecheck.operations import check_printed
 from wflint.analysis.typecheck.report import Report
@@ -8,7 +9,6 @@ from wflint.analysis.typecheck.types import ANY, STRING, Type
 from wflint.expr.parser import MAX_LENGTH
 from wflint.expr.syntax import Context, Expr, Literal
 from wflint.expr.template import Embedded
-from wflint.model.parts import Declaration
 from wflint.model.text import Text
 from wflint.model.workflow import Field, Workflow
 from wflint.wording import code
@@ -66,7 +66,7 @@ def _refuse(report: Report) -> None:
         help = "put it in `run-name`"
     elif text.name == "shell":
         help = "set it in the job's `defaults.run.shell`, which takes expressions"
-    is_minor = report.slot.scope == "unevaluated"
+    is_minor = report.slot.scope == "unevaluated" and not field.is_key
     outcome = "it is never evaluated" if is_minor else "GitHub refuses the file"
     report.add(
         "not-allowed", text.expressions[0], f"{place} takes no expression, so {outcome}", help, is_minor=is_minor
@@ -134,7 +134,6 @@ def _check_wanted(report: Report, node: Expr, found: Type, wants: str) -> None:
     elif found.kind == "string" and not isinstance(node, Literal):
         help, replacement = "convert it with `fromJSON()`", f"fromJSON({report.written(node)})"
     # That a number from the dispatch form is text is not documented, and a step's flag is read only after a failure.
-    is_form_number = isinstance(found.subject, Declaration) and found.subject.type == "number"
-    is_minor = is_form_number or (report.field.step is not None and wants == "boolean")
+    is_minor = is_form_number(found) or (report.field.step is not None and wants == "boolean")
     message = f"{code(report.text.name)} needs {noun} but {report.quote(node)} is {found.noun}, which GitHub refuses"
     report.add("wrong-type", node, message, help, replacement=replacement, is_minor=is_minor)

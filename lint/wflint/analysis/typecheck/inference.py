@@ -1,11 +1,11 @@
 """Work out the type of each node of an expression, reporting what is wrong on the way."""
 
 from wflint.analysis.settings import accept_hint
-from wflint.analysis.typecheck.contexts import Infer, context_type
+from wflint.analysis.typecheck.contexts import Infer, context_type, is_form_number
 from wflint.analysis.typecheck.members import Read, judge
 from wflint.analysis.typecheck.operations import check_call, check_comparison
 from wflint.analysis.typecheck.report import Report
-from wflint.analysis.typecheck.types import ANY, BOOLEAN, COLLECTIONS, NULL, Type, array_of, type_of, union
+from wflint.analysis.typecheck.types import ANY, BOOLEAN, COLLECTIONS, NULL, NUMBER, Type, array_of, type_of, union
 from wflint.expr.functions import ARITY
 from wflint.expr.syntax import Access, Call, Comparison, Context, Expr, Literal, Logical, Star
 from wflint.expr.usage import is_logical, parents
@@ -128,8 +128,7 @@ class Inference:
         """Any key is turned into text, but GitHub's own objects have no member called `0` or `true`."""
         report = self.report
         is_context = isinstance(node.target, Context) and node.target.name != "matrix"
-        if key_type.is_collection or (is_context and key_type.kind in ("number", "boolean")):
-            message = (
-                f"{report.quote(node.key)} is {key_type.noun}, which names no member of {report.quote(node.target)}"
-            )
+        kind = NUMBER if is_form_number(key_type) else key_type
+        if kind.is_collection or (is_context and kind.kind in ("number", "boolean")):
+            message = f"{report.quote(node.key)} is {kind.noun}, which names no member of {report.quote(node.target)}"
             report.add("unknown-property", node.key, message, "index it with a name, as text")

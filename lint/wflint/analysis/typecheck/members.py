@@ -60,7 +60,8 @@ class Read(NamedTuple):
         report, node = self.report, self.node
         if is_minor is None:
             is_spare = is_optional(self.root, node, report.text.is_condition) or report.field.path[-1] == "name"
-            is_minor = guess is None and is_spare
+            # An aliased step may serve another job, which has what this one lacks.
+            is_minor = guess is None and (is_spare or report.field.owner.document.is_shared(report.text.span))
         is_dotted = not report.text.source_of(node.key).startswith("'")
         report.add(
             kind,
