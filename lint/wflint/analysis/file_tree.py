@@ -89,7 +89,8 @@ class FileTree:
         """Whether `.gitignore` names it, which marks it as something that a build makes."""
         if path not in self._ignored:
             # The user's own list of ignored files would make findings differ between machines.
-            command = ("-c", "core.excludesFile=", "check-ignore", "--no-index", "--", f"./{path}", f"./{path}/")
+            options = ("-c", "core.excludesFile=", "--no-literal-pathspecs")
+            command = (*options, "check-ignore", "--no-index", "--", f"./{path}", f"./{path}/")
             self._ignored[path] = "\0" not in path and bool(git(self._repository.root, *command))
         return self._ignored[path]
 

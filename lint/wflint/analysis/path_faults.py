@@ -31,7 +31,7 @@ def path_faults(run: StepRun) -> Iterator[PathFault]:
             yield PathFault(line, "has quotes that are part of the text here", "remove the quotes")
         elif re.search(r"\s#\s", text):
             yield PathFault(line, "ends in a comment that is part of the text here", "move the comment above `path`")
-        elif re.search(SHELL_SYNTAX, text):
+        elif re.search(SHELL_SYNTAX, text) and re.search(SHELL_SYNTAX, line.written.replace("${{", "")):
             advice = "write `~` for the home folder, and `${{ env.NAME }}` for a variable"
             yield PathFault(line, "holds shell syntax, which nothing expands here", advice)
         elif ".." in re.split(r"[/\\]", text):

@@ -3,7 +3,8 @@
 The upload comes later in the job, or is in a job that this one does not need. The download then fails or, with a
 `pattern`, quietly lacks those files, depending on which job is faster.
 
-A job that seems to wait by itself, by polling or sleeping, is left alone.
+A job that seems to wait by itself, by polling or sleeping, is left alone. A pattern that gets some artifacts for sure
+may just be wider than it need be, and gives a note.
 
 ```yaml bad
 jobs:
@@ -62,7 +63,8 @@ def check(step: Step, facts: Facts) -> Iterator[Finding]:
                 and not waits_by_hand(facts, download)
                 and "run_attempt" not in (step.condition.text if step.condition else "")
             ):
-                yield _finding(download, (racing if is_unserved and racing else late)[0], bool(racing))
+                finding = _finding(download, (racing if is_unserved and racing else late)[0], bool(racing))
+                yield finding if is_unserved else finding._replace(severity=Severity.NOTE)
                 return
 
 

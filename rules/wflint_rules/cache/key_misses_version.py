@@ -3,7 +3,8 @@
 When that version is raised the key stays the same, the cache is hit, the step is skipped, and the job goes on with the
 old build. It often comes of copying another cache step together with its version variable.
 
-A key that holds the version's value, hashes the workflow, or has a part that wflint cannot see into is left alone.
+A key that holds the version's value, hashes the workflow, or has a part that wflint cannot see into is left alone. One
+with a date written in it is renewed by hand, and gives a note.
 
 ```yaml bad
 env: {ZLIB_VERSION: 1.3.1, CURL_VERSION: 8.11.0}
@@ -33,6 +34,7 @@ from collections.abc import Iterator
 
 from wflint.analysis.caches.contents import fillers, is_skipped_on_hit
 from wflint.analysis.caches.ingredients import is_transparent, names_version, variable_reads
+from wflint.analysis.caches.keys import has_date
 from wflint.analysis.caches.sharing import widen_key
 from wflint.analysis.caches.steps import Cache, changes_with, is_restore
 from wflint.analysis.texts import name_tokens
@@ -75,6 +77,7 @@ def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
                 cache.key_text.span,
                 help=f"put {code(name)} in the key",
                 related=[span.label("used to fill the cache")],
+                severity=Severity.NOTE if has_date(cache.key_text.text) else None,
                 fix=widen_key(facts, run, f"env.{name}") if run.env(name) else None,
             )
             return

@@ -50,6 +50,7 @@ from wflint.analysis.caches.ledger import (
     is_built_in_key,
     savers,
     use_of,
+    uses_of,
 )
 from wflint.analysis.caches.steps import relies_on_another_save
 from wflint.api import Facts, Finding, Reach, Severity, StepRun, code, rule
@@ -81,10 +82,13 @@ def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
     alike = [other for other in saved if has_same_path(use, other) and other.paths[:1] and other.paths[0].identity]
     if alike or not has_unseen_steps(facts):
         must_hit = use.cache.must_hit
+        # A step that hits on other platforms or in other jobs works as designed, and is only slower here.
+        is_served = any(finds_key(each, other) for each in uses_of(facts, run.step) for other in saved)
+        severity = Severity.NOTE if is_served and not must_hit else None
         yield Finding(
             f"no step saves the key {shown}, so {'the job fails here' if must_hit else 'this restore always misses'}",
             span,
             help="use the key that the cache is saved under" if alike else "add a step that saves it",
             related=[other.cache.key_text.span.label(f"saved as {code(other.key.display)}") for other in alike[:1]],
-            severity=Severity.ERROR if must_hit and run.reach is Reach.ALWAYS else None,
+            severity=Severity.ERROR if must_hit and run.reach is Reach.ALWAYS else severity,
         )

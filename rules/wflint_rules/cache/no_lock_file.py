@@ -38,26 +38,29 @@ def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
         lookups.append(workspace.find(pattern))
         if not lookups[-1].is_absent:
             return
+    fails = cache.fails and not (cache.last_resort and not workspace.find(cache.last_resort).is_absent)
     is_certain = all(each.is_certain for each in lookups)
     is_early = lookups[0].presence is Presence.NOT_CHECKED_OUT and not workspace.checkouts
     checkout = workspace.later_checkout if is_early else None
     guess = None if is_early else next(filter(None, map(file_tree(facts).suggest, cache.patterns)), None)
-    if not cache.fails and not (
+    if not fails and not (
         is_certain and (cache.is_named or guess or (checkout and file_tree(facts).has(cache.patterns[0])))
     ):
         return  # the job may want only the tool
     if not is_certain and not (guess or checkout):
         return
-    if is_early:
+    if cache.patterns[0].startswith(("'", '"')):
+        cause, advice = "the quotes in this block are part of the patterns", "remove the quotes"
+    elif is_early:
         cause, advice = "nothing is checked out yet", "move this step after the checkout, or turn its cache off"
     else:
         cause = f"the workspace has no {listing(cache.patterns, 'or', limit=3)}"
         advice = f"set `{cache.path_input}` to {code(guess) if guess else 'the lock file'}, or turn the cache off"
     yield Finding(
         f"the cache needs a file to hash and {cause}, "
-        f"so {'the step fails' if cache.fails else 'it does not follow the dependencies'}",
+        f"so {'the step fails' if fails else 'it does not follow the dependencies'}",
         cache.span,
         help=advice,
         related=[checkout.step.span.label("checked out here")] if checkout else [],
-        severity=None if cache.fails and is_certain else Severity.WARNING,
+        severity=None if fails and is_certain else Severity.WARNING,
     )

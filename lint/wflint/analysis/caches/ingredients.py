@@ -100,9 +100,18 @@ def script_reads(facts: Facts, timeline: Timeline) -> list[Ingredient]:
     return [each for site in timeline.sites if site.step.run for text in _texts(site) for each in _reads(site, text)]
 
 
+def _bears_on(ingredient: Ingredient, managers: set[str]) -> bool:
+    """An interpreter's version shapes only its own packages."""
+    interpreters = table("caches")["interpreter_words"]
+    names = f"{ingredient.text.name if ingredient.text.tree else ''} {ingredient.reference.path[-1]}"
+    named = {interpreters[token] for token in name_tokens(names) if token in interpreters}
+    return not named or not named.isdisjoint(managers)
+
+
 def ingredients(facts: Facts, cache: Cache) -> list[Ingredient]:
     """Where the filling steps are known, only what they read counts, with the tools that packages are installed for."""
-    toolchain = toolchain_reads(facts, cache.run.site.timeline)
+    managers = {each.manager for each in contents(cache)}
+    toolchain = [each for each in toolchain_reads(facts, cache.run.site.timeline) if _bears_on(each, managers)]
     if sites := tuple(fillers(facts, cache.restore)):
         is_installed = any(each.kind == "installed" for each in contents(cache))
         tools = [each for each in toolchain if each.site is None or "setup" in each.site.step.action_name]

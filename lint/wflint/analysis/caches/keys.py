@@ -26,6 +26,10 @@ def has_version(text: str) -> bool:
     return re.search(r"\d[._]\d|\d{4}|(?=[a-f]*\d)[0-9a-f]{7}|(?<![a-z0-9_])r?\d\d", text.lower()) is not None
 
 
+def has_date(text: str) -> bool:
+    return re.search(r"20\d\d-?[01]\d-?[0-3]\d", text) is not None
+
+
 def least_length(key: Value) -> int:
     """A hash of files counts in full, as it is empty only by mistake."""
     hashes = min(len(key.from_kind(OriginKind.FILE_HASH)), *(known_text(each).count("\0") for each in key.options), 99)

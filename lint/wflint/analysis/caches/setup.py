@@ -13,7 +13,8 @@ from wflint_schemas import table
 class SetupCache(NamedTuple):
     """`patterns` is None where they are unknown. `fails`: the step fails if none matches.
 
-    `path_input` is the input that names other files, and `is_named` says that it was given.
+    `path_input` is the input that names other files, and `is_named` says that it was given. Where those match nothing,
+    the action tries `last_resort`.
     """
 
     span: Span
@@ -21,6 +22,7 @@ class SetupCache(NamedTuple):
     fails: bool
     path_input: str
     is_named: bool
+    last_resort: str | None = None
 
 
 def has_setup_cache(step: Step) -> bool:
@@ -46,7 +48,10 @@ def setup_cache(run: StepRun) -> SetupCache | None:
         paths = [in_workspace(line.value.only) for line in lines if not line.written.startswith("!")]
         patterns = [path for path in paths if path and "{" not in path]
         is_known = bool(paths) and len(patterns) == len(paths) and "working-directory" not in step.inputs
-        return SetupCache(step.inputs[name].span, patterns if is_known else None, known["fails"], name, True)
+        last_resort = known.get("last_resorts", {}).get(setting)
+        return SetupCache(
+            step.inputs[name].span, patterns if is_known else None, known["fails"], name, True, last_resort
+        )
     text = step.inputs.get(known["switch"])
     return SetupCache(text.span if text else step.span, defaults, known["fails"], name, False)
 
