@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from wflint.cli.output import complain, emit, wants_colour
-from wflint.engine.linting import Options, lint_target
-from wflint.engine.planning import plan_target
+from wflint.engine.linting import Options
+from wflint.engine.planning import lint_planned, plan_target
 from wflint.engine.targets import absolute, find_targets
 from wflint.errors import UsageError
 from wflint.report.plan import FORMATS, PlanReport, render
@@ -62,7 +62,7 @@ def command(
         raise UsageError("name one repository or one workflow" if targets else "nothing to plan: no workflow was found")
     options = Options(absolute(config) if config else None)
     plan = plan_target(targets[0], options, event, ref or None, inputs)
-    outcome = lint_target(targets[0], options) if format_ == "html" else None
+    outcome = lint_planned(targets[0], options, plan) if format_ == "html" else None
     emit(render(PlanReport(plan, outcome.diagnostics if outcome else [], wants_colour(output)), format_), output)
     faults = outcome.faults if outcome else []
     for fault in faults:

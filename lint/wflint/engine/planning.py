@@ -1,13 +1,14 @@
 """Plan one target, with every credential masked."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from typing import Any, TypeVar, cast
 
 from wflint.analysis.plan.building import make_plan
 from wflint.analysis.plan.model import Plan
 from wflint.analysis.plan.starts import EVENTS_WITH_INPUTS, Question
 from wflint.api import Workflow, code, nearest
-from wflint.engine.linting import Options, open_target
+from wflint.engine.linting import Options, Outcome, lint_target, open_target
 from wflint.engine.redaction import Redactor
 from wflint.engine.targets import Target
 from wflint.errors import UsageError
@@ -35,6 +36,14 @@ def plan_target(
         raise UsageError(f"{code(event)} takes no inputs")
     plan = make_plan(facts, workflows, Question(event, ref, inputs))
     return _masked(plan, Redactor([each.document for each in repository.loaded]).mask)
+
+
+def lint_planned(target: Target, options: Options, plan: Plan) -> Outcome:
+    """The findings of the target, and of every workflow of this repository that the plan went through."""
+    wider, repository = copy(target), target.open()
+    called = (repository.find(path) for path in {job.path for workflow in plan.workflows for job in workflow.jobs})
+    wider.files = target.files if target.is_whole else sorted({*target.files, *filter(None, called)})
+    return lint_target(wider, options)
 
 
 def _usual_event(triggers: list[str], has_inputs: bool, is_one_file: bool) -> str:

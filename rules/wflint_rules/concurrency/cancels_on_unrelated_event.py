@@ -30,11 +30,16 @@ jobs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.concurrency.groups import chatter, groups_in
+from wflint.analysis.concurrency.groups import chatter, groups_in, may_cancel
 from wflint.api import Facts, Finding, Severity, Workflow, code, rule
 
 
-@rule("concurrency/cancels-on-unrelated-event", Severity.WARNING, yields_to=("concurrency/merges-unrelated-runs",))
+@rule(
+    "concurrency/cancels-on-unrelated-event",
+    Severity.WARNING,
+    only=may_cancel,
+    yields_to=("concurrency/merges-unrelated-runs",),
+)
 def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     for group, event in groups_in(facts, workflow) if workflow.concurrency else ():
         if not (group.cancels and group.is_of_workflow and group.run.owner.caller is None):

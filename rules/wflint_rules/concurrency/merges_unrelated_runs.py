@@ -24,13 +24,13 @@ jobs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.concurrency.groups import blind_reads, fields, groups_in, has_many_subjects
+from wflint.analysis.concurrency.groups import blind_reads, fields, groups_in, has_many_subjects, may_cancel
 from wflint.api import Facts, Finding, Fix, Severity, Workflow, code, rule
 from wflint.source.edits import append_text, replace_in
 from wflint_schemas import table
 
 
-@rule("concurrency/merges-unrelated-runs", Severity.WARNING)
+@rule("concurrency/merges-unrelated-runs", Severity.WARNING, only=may_cancel)
 def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     reported = set()
     for group, event in groups_in(facts, workflow):

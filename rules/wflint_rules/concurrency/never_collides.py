@@ -26,12 +26,12 @@ jobs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.concurrency.groups import Group, fields, groups_in, work_branches
+from wflint.analysis.concurrency.groups import Group, fields, groups_in, may_cancel, work_branches
 from wflint.analysis.dryrun.events import Event
 from wflint.api import Facts, Finding, Origin, Severity, Span, Text, Workflow, code, listing, rule
 
 
-@rule("concurrency/never-collides", Severity.WARNING)
+@rule("concurrency/never-collides", Severity.WARNING, only=may_cancel)
 def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     by_text: dict[Text, list[tuple[Group, Event]]] = {}
     for group, event in groups_in(facts, workflow):

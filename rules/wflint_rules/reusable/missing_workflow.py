@@ -28,7 +28,9 @@ from wflint.source.edits import replace_text
 @rule("reusable/missing-workflow", Severity.ERROR, only=is_call)
 def check(job: Job, facts: Facts) -> Iterator[Finding]:
     uses, repository = job.uses, facts.repository
-    if uses is None or not uses.is_local or repository.is_loose or malformation(uses) or repository.find(uses.path):
+    if uses is None or not uses.is_local or facts.calls.callee(job):
+        return
+    if repository.is_loose or malformation(uses) or repository.find(uses.path):
         return
     name = uses.path.rpartition("/")[2]
     callable_ones = (each for each in repository.workflows if each.call and each is not job.workflow)

@@ -162,3 +162,9 @@ def chatter(group: Group, event: Event) -> Iterator[Chatter]:
             if value.truth is None and reading(value, *kind["fields"], *state)
         ]
         yield from sorted(found, key=lambda each: each.restarts)[:1]
+
+
+def may_cancel(workflow: Workflow) -> bool:
+    """Whether it or one of its jobs sets `cancel-in-progress`."""
+    settings = (workflow.concurrency, *(job.concurrency for job in workflow.jobs.values()))
+    return any(setting and setting.cancel_in_progress for setting in settings)

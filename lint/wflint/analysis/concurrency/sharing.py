@@ -93,7 +93,7 @@ def rivals(facts: Facts, workflow: Workflow) -> Iterator[Rivals]:
             continue  # a deadlock
         together: dict[Hashable, list[Holding]] = {}
         for holding in sure[:_MAX_COMPARED]:
-            together.setdefault(_guards(facts, holding), []).append(holding)
+            together.setdefault(len(sure) > 1 and _guards(facts, holding), []).append(holding)
         for candidates in together.values():
             yield from _contest(facts, candidates)
 

@@ -74,7 +74,10 @@ class Mismatch(NamedTuple):
 
 def mismatch(run: JobRun, text: Text, declared: Declaration) -> Mismatch | None:
     """How what a calling job passes fails the input's type in this scenario."""
-    if declared.type not in ("boolean", "number") and text.tree is None:
+    # Only a list or an object fails as a string.
+    if declared.type not in ("boolean", "number") and not (
+        text.tree and (text.reads("matrix") or text.calls("fromjson"))
+    ):
         return None
     if declared.type == "number" and _is_typed_number(run, text):
         return Mismatch("string", is_sure=False)
