@@ -49,6 +49,7 @@ def steps(*lines):
         (steps("- run: a") + "=======\n", "=======", "conflict"),
         (steps("- run: a") + "---\nname: b\n", "---", "second YAML document"),
         (steps("- run: a") + "\x1a", "\x1a", "U+001A"),
+        ("\ufeff\ufeffon: push\njobs: {}\n", "\ufeff", "second byte-order mark"),
         ("name:CI\non: push\n", "name:CI", "colon lacks the space"),
         ("", "", "is empty"),
         ("# on: push\n", "# on: push", "commented out"),

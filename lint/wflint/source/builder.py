@@ -111,6 +111,13 @@ class TreeBuilder:
 
     def _scalar(self, event: Any) -> None:
         text, style, end = event.value, event.style or "", event.end_mark.index
+        if text and not style and self.open and not self.restore and event.anchor is None and event.ctag is None:
+            # Nine in ten scalars take this short way.
+            node = Scalar(self.file, event.start_mark.index, end, text, resolve_plain(text), "")
+            node.in_flow = self.open[-1].node.is_flow
+            self.document.node_count += 1
+            self._attach(node, end, 0)
+            return
         if self.restore:
             text = text.translate(self.restore)
         if style == ">":

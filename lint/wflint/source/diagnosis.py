@@ -2,8 +2,8 @@
 
 import re
 from itertools import islice
-from typing import NamedTuple
 
+from wflint.source.failure import Diagnosis, ParseFailure
 from wflint.source.file import Label, Problem, SourceFile, Span
 from wflint.source.indentation import Parses, misplaced_line, undashed_line
 from wflint.source.lines import QUOTED, Line
@@ -11,26 +11,6 @@ from wflint.source.lookalikes import CURLY, ODD_SPACES, curly_quote, odd_space, 
 from wflint.source.strays import blank_strays
 from wflint.source.unquoted import bad_start, needs_quotes
 from wflint.wording import code, plural
-
-
-class ParseFailure(Exception):
-    def __init__(self, error: Exception) -> None:
-        mark, context_mark = getattr(error, "problem_mark", None), getattr(error, "context_mark", None)
-        self.offset: int = mark.index if mark else 0
-        self.context_offset: int = context_mark.index if context_mark else self.offset
-        self.reason = str(getattr(error, "problem", None) or error)
-        self.context = str(getattr(error, "context", None) or "")
-
-
-class Diagnosis(NamedTuple):
-    """Where the cause is certain, linting goes on: with the `repaired` text, or with `as_text` read as plain text.
-
-    A repair keeps the text's length, so every offset still points into the real file.
-    """
-
-    problem: Problem
-    repaired: str | None = None
-    as_text: Span | None = None
 
 
 def diagnose(file: SourceFile, text: str, failure: ParseFailure, parses: Parses) -> Diagnosis:

@@ -11,7 +11,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from wflint.source.builder import Refused, TreeBuilder, check_size
-from wflint.source.diagnosis import Diagnosis, ParseFailure, diagnose
+from wflint.source.failure import Diagnosis, ParseFailure
 from wflint.source.file import MAX_BYTES, Problem, SourceFile, Span
 from wflint.source.lookalikes import misread_quotes, misread_spaces, odd_space, with_plain_spaces
 from wflint.source.nodes import Document, Mapping, Scalar
@@ -25,7 +25,7 @@ _MAX_REPAIRS = 10
 # GitHub's parser reads no more than this, so a longer file is not worth the slow parser or a second pass.
 _LONG_TEXT = 1_048_576
 # GitHub takes these as text, but ruamel.yaml rejects them or reads them as line breaks.
-_MISHANDLED = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]"
+_MISHANDLED = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]"
 # ruamel.yaml lets the last three escape on malformed directives and escapes.
 _PARSE_ERRORS: tuple[type[Exception], ...] = (YAMLError, AssertionError, ValueError, OverflowError)
 _SYNTAX = "!&*#|>@`%'\"[]{},:?"
@@ -53,8 +53,13 @@ def load(file: SourceFile) -> Document:
 def _read_on(file: SourceFile) -> tuple[Document, list[Problem]]:
     """Parse, repairing each mistake whose cause is certain, so that the rest of the file is linted too."""
     masks = _Masks(file.text)
-    text = masks.hide(file.text, set(re.findall(_MISHANDLED, file.text)))
-    problems: list[Problem] = []
+    text, problems = file.text, []
+    if text.startswith("\ufeff"):
+        message = "the file starts with a second byte-order mark, which YAML takes for text, so GitHub refuses it"
+        problems.append(Problem("yaml", Span(file, 0, 1), message, "save the file as UTF-8 without a BOM"))
+        text = "\n" + text[1:]
+    if not text.replace("\n", "").isprintable():
+        text = masks.hide(text, set(re.findall(_MISHANDLED, text)))
     for _ in range(1 + min(_MAX_REPAIRS, _LONG_TEXT // max(len(text), 1))):
         try:
             document = _parse(file, text, masks.restore)
@@ -65,6 +70,8 @@ def _read_on(file: SourceFile) -> tuple[Document, list[Problem]]:
             problems.append(refusal.problem)
             break
         except ParseFailure as failure:
+            from wflint.source.diagnosis import diagnose
+
             found = diagnose(file, text, failure, _parses)
         repaired = found.repaired
         if span := found.as_text:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from wflint.source.file import Problem, Span
 from wflint.source.nodes import Document, Scalar, walk
 
-ODD_SPACES = "\u00a0\u2000-\u200b\u202f\u205f\u3000\ufeff"
+ODD_SPACES = "\u00a0\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200C)))
 CURLY = "\u2018\u2019\u201c\u201d"
 _PROSE = (("name",), ("description",), ("run-name",), ("run",))
 
@@ -44,7 +44,7 @@ def misread_quotes(document: Document) -> list[Problem]:
 
 def _plain_scalars(document: Document, characters: str) -> Iterator[tuple[Scalar, bool]]:
     text = document.file.text
-    if text.isascii() or document.root is None or not re.search(f"[{characters}]", text):
+    if text.isascii() or document.root is None or not any(character in text for character in characters):
         return
     for path, key, node in walk(document.root):
         if key is not None and not key.style:
