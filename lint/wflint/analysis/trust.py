@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wflint.analysis.dryrun.contexts import Place
 from wflint.analysis.dryrun.events import Event
-from wflint.analysis.dryrun.runs import JobRun
+from wflint.analysis.dryrun.runs import JobRun, WorkflowRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
 from wflint.expr.origins import INERT_FORMS, Origin, OriginKind
@@ -190,20 +190,27 @@ def _job_gates(facts: Facts, run: JobRun) -> Iterator[Gate]:
     if types and all(text.text in table("trust")["trusted_types"] for text in types):
         yield Gate("label", types[0].span)
     for link in (*owner.chain, run):
-        needs = facts.graph(link.job.workflow).needs
-        pending, seen = [link.job], {link.job}
-        while pending:
-            job = pending.pop()
-            yield from _condition_gates(Place(link.owner.header(job)), job.condition)
-            if job.environment:
-                yield Gate("environment", job.environment.span)
-            if job is not link.job and (check := _permission_check(facts, job)):
-                yield Gate("check", check.span)
-            # A job that runs whatever became of its needs is held back only by those that it asks about.
-            asks = job.condition if job.condition and job.condition.has_status_function else None
-            holding = [need for need in needs.get(job, ()) if asks is None or asks.reads("needs", need.id.lower())]
-            pending += [need for need in holding if need not in seen]
-            seen.update(holding)
+        yield from _gates_by_job(facts, link.owner).get(link.job, ())
+
+
+@analysis
+def _gates_by_job(facts: Facts, run: WorkflowRun) -> dict[Job, list[Gate]]:
+    """The nearest gate of each kind, on a job itself or on what it needs."""
+    graph, found = facts.graph(run.workflow), dict[Job, list[Gate]]()
+    for job in graph.order:
+        passed = _condition_gates(Place(run.header(job)), job.condition)
+        passed += [Gate("environment", job.environment.span)] if job.environment else []
+        # A job that runs whatever became of its needs is held back only by those that it asks about.
+        asks = job.condition if job.condition and job.condition.has_status_function else None
+        for need in graph.needs[job]:
+            if asks is None or asks.reads("needs", need.id.lower()):
+                check = _permission_check(facts, need)
+                passed += [*([Gate("check", check.span)] if check else []), *found.get(need, ())]
+        nearest: dict[str, Gate] = {}
+        for gate in passed:
+            nearest.setdefault(gate.kind, gate)
+        found[job] = list(nearest.values())
+    return found
 
 
 @analysis

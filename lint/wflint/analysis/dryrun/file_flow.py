@@ -32,7 +32,7 @@ class Write(NamedTuple):
     source: Word | None = None
 
 
-def _file_name(word: Word) -> str:
+def file_name(word: Word) -> str:
     """What two words for one file mostly share: the end of the name, or the variable that holds it."""
     last = word.parts[-1] if word.parts else None
     return last.text.rpartition("/")[2] if isinstance(last, Chars) else last.name if isinstance(last, Variable) else ""
@@ -53,7 +53,7 @@ def writes(script: Script) -> dict[str, list[Write]]:
         elif command.name in ("cp", "mv") and len(operands) == 2:
             made.append(Write(command, operands[1], False, operands[0]))
         for write in made:
-            if (name := _file_name(write.target)) and not name.startswith("GITHUB_") and name != "null":
+            if (name := file_name(write.target)) and not name.startswith("GITHUB_") and name != "null":
                 found.setdefault(name, []).append(write)
     return found
 
@@ -107,7 +107,7 @@ def written(flow: "ScriptFlow", write: Write) -> Value:
 
 def content(flow: "ScriptFlow", word: Word) -> Value:
     """What the file that a word names holds by then. Other programs may change it, so its text is never known."""
-    name, place = _file_name(word), flow.place
+    name, place = file_name(word), flow.place
     if name == "GITHUB_EVENT_PATH" or "github.event_path" in flow.source(word):
         # Spelt as the serialised event, so that a field picked from it is known as that field.
         return text_from((Origin(OriginKind.CONTEXT, "github.event", (flow.hop(word.start, word.end),)),))

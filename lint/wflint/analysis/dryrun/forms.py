@@ -1,6 +1,7 @@
 """What becomes of a value's origins when its text is changed."""
 
 import re
+from functools import lru_cache
 
 from wflint.expr.origins import INERT_FORMS, Origin, OriginKind, Origins, influence
 from wflint.expr.values import Holes, Unknown, Value
@@ -14,6 +15,7 @@ def name_words(name: str) -> list[str]:
     return [word.lower() for word in re.findall("[A-Z]?[a-z0-9]+|[A-Z0-9]+", name.rpartition(".")[2])]
 
 
+@lru_cache(maxsize=1024)
 def is_identifier(name: str) -> bool:
     """Whether a secret's name says that it only names something, as an account, a region or a user does."""
     facts, words = table("secrets"), name_words(name)

@@ -116,7 +116,7 @@ class ScriptFlow:
             value = value.with_origins(reshaped(value, "checked"))
         until = bindings[count].at if count < len(bindings) else len(script.text)
         for command in (mask.command for mask in masks(script) if mask.variable == name):
-            if since <= command.start <= until and not command.start <= at < command.end:
+            if since <= command.start <= until:
                 # Before the mask it is a credential that the log would still show.
                 kind = OriginKind.MASKED if command.end <= at else OriginKind.CREDENTIAL
                 origin = Origin(kind, f"${name}", (self.hop(command.start, command.end),))

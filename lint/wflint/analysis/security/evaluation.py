@@ -6,23 +6,21 @@ from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
+from wflint.analysis.dryrun.file_flow import file_name, writes
 from wflint.analysis.dryrun.script_flow import ScriptFlow, code_of
 from wflint.analysis.dryrun.steps import StepRun
-from wflint.analysis.facts import Facts
+from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.security.pasting import language
 from wflint.analysis.security.threats import Threat, threat, worst
 from wflint.expr.values import Value
 from wflint.model.text import Stretch
-from wflint.model.workflow import Step
+from wflint.model.workflow import Job, Step
 from wflint.shell.printing import standard_input
 from wflint.shell.script import Command, Script
-from wflint.shell.words import Chars, Computed, Part, Placeholder, Word
+from wflint.shell.words import Chars, Computed, Part, Placeholder, Substitution, Word
 from wflint_schemas import table
 
-_MENTION = (
-    r"\b(eval|source|bash|sh|zsh|dash|python3?|node|perl|ruby|pwsh|powershell|ssh)\b"
-    r"|(?m:^\s*\. )|(?i:iex|exec|invoke-|os\.|shell=)|%\w+%"
-)
+_FOREIGN_HINT = r"Invoke-Expression|\biex\b|(?:eval|exec|execSync|Function|system|popen)\(|shell=True|%\w\w+%"
 _FOREIGN = {
     "javascript": r"(?m)(?<![\w.])(eval|new Function|execSync|exec\.exec|child_process\.exec)\((?!.*,\s*\[)(.*)\)",
     "python": r"(?m)(?<![\w.])(eval|exec|os\.system|os\.popen|subprocess\.\w+(?=.*shell=True))\((.*)\)",
@@ -47,8 +45,17 @@ class Evaluation(NamedTuple):
 
 
 def may_evaluate(step: Step) -> bool:
+    """Whether its code reads anything that could be untrusted."""
     code = code_of(step)
-    return code is not None and re.search(_MENTION, code.text) is not None
+    return code is not None and (
+        step.run is None or any(mark in code.text for mark in ("$", "%", "env", ".sh", "source"))
+    )
+
+
+@analysis
+def _may_be_written(facts: Facts, job: Job) -> set[str]:
+    """The names of the files that the job's scripts write."""
+    return {name for step in job.steps if step.script for name in writes(step.script)}
 
 
 @lru_cache(maxsize=256)
@@ -62,7 +69,7 @@ def _evaluation(command: Command) -> Evaluation | None:
         return Evaluation(command, name, tuple(part for word in arguments for part in word.parts))
     # The interpreter may be an argument itself, as in `docker run image bash -c`.
     program = ""
-    for word, following in pairwise(command.words):
+    for word, following in pairwise(command.words) if name not in ("echo", "printf") else ():
         text = word.prefix
         if text.rpartition("/")[2] in interpreters:
             program = text.rpartition("/")[2]
@@ -76,6 +83,8 @@ def _evaluation(command: Command) -> Evaluation | None:
     if name in interpreters and (not operands or "-" in command.literals) and (fed := standard_input(command)):
         return Evaluation(command, name, tuple(fed))
     if (name in interpreters or name in ("source", ".")) and operands and "-m" not in command.literals:
+        if any(isinstance(part, Substitution) and part.kind == "<(" for part in operands[0].parts):
+            return Evaluation(command, name, operands[0].parts)
         return Evaluation(command, name, file=operands[0])
     return None
 
@@ -87,13 +96,17 @@ def _foreign_evaluations(text: str, spoken: str) -> Iterator[Evaluation]:
 
 
 def untrusted_evaluations(facts: Facts, step: Step) -> Iterator[tuple[Evaluation, Threat]]:
-    code, spoken = code_of(step), language(facts, step)
-    if spoken in _FOREIGN and code is not None:
+    code = code_of(step)
+    if code is not None and re.search(_FOREIGN_HINT, code.text) and (spoken := language(facts, step)) in _FOREIGN:
         found = list(_foreign_evaluations(code.text, spoken))
     else:
         found = evaluations(step.script) if step.script else []
     for evaluation in found:
-        if evaluation.file or not all(isinstance(part, Chars | Placeholder) for part in evaluation.parts):
+        if evaluation.file is None:
+            is_open = not all(isinstance(part, Chars | Placeholder) for part in evaluation.parts)
+        else:
+            is_open = file_name(evaluation.file) in _may_be_written(facts, step.job)
+        if is_open:
             answers = facts.ask_step(step, partial(_judge, facts, evaluation))
             if worst_threat := worst(answer for _, answer in answers):
                 yield evaluation, worst_threat

@@ -76,11 +76,25 @@ def _executed(facts: Facts, fetch: Fetch, folder: str, steps: list[StepRun]) -> 
     for at, run in enumerate(steps):
         if run.step.action_name == _CHECKOUT and _folder(run.step) == folder:
             break
-        span = project_code(facts, run.step)
-        default = run.step.job.defaults.working_directory
-        if span and (not folder or folder in run.step.node.span.text or (default and folder in default.text)):
+        if span := _runs_in(run.step, folder) if folder else project_code(facts, run.step):
             return fetch._replace(executed=span, later=tuple(steps[at:]))
     return fetch
+
+
+def _runs_in(step: Step, folder: str) -> Span | None:
+    """Where a step runs what lies in a folder of the workspace. To name it as an argument is only to read it."""
+    if step.uses is not None:
+        return step.span if step.uses.kind == "local" and f"{step.uses.path}/".startswith(f"{folder}/") else None
+    start = step.working_directory or step.job.defaults.working_directory
+    is_inside = start is not None and folder in start.text
+    for command in step.script.commands if step.script and step.run else ():
+        assert step.run is not None
+        names_it = folder in (program_file(command) or step.run.source_of(command))
+        if command.name in ("cd", "pushd"):
+            is_inside = names_it
+        elif runs_project(command) and (is_inside or names_it):
+            return step.run.span_of(command)
+    return None
 
 
 def _folder(step: Step) -> str:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.security.secret_values import secret_steps, stored_secrets
+from wflint.analysis.security.secret_reach import secret_holders
+from wflint.analysis.security.secret_values import stored_secrets
 from wflint.analysis.security.threats import Level, Threat, threat, worst
 from wflint.analysis.trust import may_be_untrusted
 from wflint.expr.origins import Hop, Origin, OriginKind
@@ -99,7 +100,11 @@ def _may_be_free_text(facts: Facts, step: Step, paste: Paste) -> bool:
         if read.path[0] == "matrix":
             if step.job.action or _has_computed_matrix(facts, step):
                 return True
-        elif may_be_untrusted(read.name) if read.path[0] == "github" else read.path[0] not in ("runner", "secrets"):
+        elif (
+            may_be_untrusted(read.name)
+            if read.path[0] == "github"
+            else read.path[0] not in ("runner", "secrets", "strategy")
+        ):
             return True
     return False
 
@@ -184,9 +189,9 @@ def quote_at(code: Text, use: Embedded) -> str | None:
 def pasted_secrets(facts: Facts, step: Step) -> dict[Paste, Origin]:
     """Each expression that may hold one of the repository's secrets."""
     found = {}
-    for paste in pastes(facts, step) if step.run is None or step in secret_steps(facts, step.job) else ():
-        tree = paste.uses[0].tree
-        if tree and any(read.path[0] in ("secrets", "env", "steps", "inputs") for read in references(tree)):
+    holders = secret_holders(facts, step.job).get(step)
+    for paste in pastes(facts, step) if step.run is None or holders else ():
+        if paste.uses[0].start in holders.expressions if holders else paste.code.reads("secrets"):
             held = (origin for _, value in facts.ask_step(step, paste.value) for origin in stored_secrets(value))
             if origin := next(held, None):
                 found[paste] = origin

@@ -10,7 +10,8 @@ from wflint.analysis.dryrun.script_flow import ScriptFlow
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.security.project_code import is_one_of
-from wflint.analysis.security.secret_values import JOB_TOKEN, is_unmasked, secret_steps, secret_trail, secrets_in
+from wflint.analysis.security.secret_reach import Holders, secret_holders
+from wflint.analysis.security.secret_values import JOB_TOKEN, is_unmasked, secret_trail, secrets_in
 from wflint.expr.origins import Origin, OriginKind
 from wflint.expr.values import Value
 from wflint.model.text import Stretch
@@ -54,20 +55,19 @@ class Leak(NamedTuple):
 
 def leaks(facts: Facts, step: Step, *sinks: Sink) -> list[Leak]:
     """Over all scenarios, in the order of the script."""
-    return (
-        [leak for leak in _all_leaks(facts, step) if leak.sink in sinks]
-        if step in secret_steps(facts, step.job)
-        else []
-    )
+    if step not in secret_holders(facts, step.job):
+        return []
+    return [leak for leak in _all_leaks(facts, step) if leak.sink in sinks]
 
 
 @analysis
 def _all_leaks(facts: Facts, step: Step) -> list[Leak]:
-    found = [leak for _, each in facts.ask_step(step, lambda run: list(_leaks(run))) for leak in each]
+    holders = secret_holders(facts, step.job)[step]
+    found = [leak for _, each in facts.ask_step(step, lambda run: list(_leaks(run, holders))) for leak in each]
     return sorted(found, key=lambda leak: leak.span.start)
 
 
-def _leaks(run: StepRun) -> Iterator[Leak]:
+def _leaks(run: StepRun, holders: Holders) -> Iterator[Leak]:
     flow, script = run.flow, run.script
 
     def into(sink: Sink, value: Value, place: Stretch) -> Iterator[Leak]:
@@ -75,7 +75,11 @@ def _leaks(run: StepRun) -> Iterator[Leak]:
 
     for export in run.step.exports:
         sink = {ENV: Sink.ENV, SUMMARY: Sink.SUMMARY, OUTPUT: Sink.READ_OUTPUT}.get(export.target)
-        if sink and (sink is not Sink.READ_OUTPUT or _is_read(run.step, export.name)):
+        if (
+            sink
+            and holders.may_hold(export.value.parts)
+            and (sink is not Sink.READ_OUTPUT or _is_read(run.step, export.name))
+        ):
             found = into(sink, flow.exported(export), export)
             # These files are read when the step has ended, so a mask anywhere in it is in time.
             yield from (leak for leak in found if not (is_unmasked(leak.origin) and "add-mask" in flow.code.text))
@@ -86,15 +90,19 @@ def _leaks(run: StepRun) -> Iterator[Leak]:
     # After a mask of something that is not one variable, any form may be hidden.
     veiled = min((m.command.end for m in masks(script) if not m.variable or m.command.inside("loop")), default=None)
     for command in script.commands:
+        is_traced = _traces(command, is_traced)
+        if command not in holders.commands:
+            continue
         is_shown = veiled is None or command.start < veiled
         if is_traced and is_shown:
             for word in (*command.words, *(word for each in command.assignments for word in each.words)):
-                yield from into(Sink.TRACE, flow.word(word), word) if word.literal is None else ()
-        is_traced = _traces(command, is_traced)
+                yield from into(Sink.TRACE, flow.word(word), word) if holders.may_hold(word.parts) else ()
         if is_shown and _prints_to_log(command):
             yield from into(Sink.LOG, flow.output(command), command)
-        yield from (leak for word, value in _arguments(flow, command) for leak in into(_kind(value), value, word))
-    for place, value in _build_arguments(flow, script):
+        for word in _arguments(command):
+            if holders.may_hold(word.parts):
+                yield from into(_kind(value := flow.word(word)), value, word)
+    for place, value in _build_arguments(flow, script, holders):
         yield from into(Sink.BUILD_ARGUMENT, value, place)
 
 
@@ -122,31 +130,34 @@ def _prints_to_log(command: Command) -> bool:
     )
 
 
-def _arguments(flow: ScriptFlow, command: Command) -> Iterator[tuple[Word, Value]]:
+def _arguments(command: Command) -> Iterator[Word]:
     """A builtin has no process whose command line others could list."""
     for word in command.arguments if command.name not in table("secrets")["shell_builtins"] else ():
-        is_pipe = any(isinstance(part, Substitution) and part.kind in ("<(", ">(") for part in word.parts)
-        if word.literal is None and not is_pipe:
-            yield word, flow.word(word)
+        if not any(isinstance(part, Substitution) and part.kind in ("<(", ">(") for part in word.parts):
+            yield word
 
 
 def _kind(argument: Value) -> Sink:
     return Sink.URL if re.search(r"://[^/\s]*\?[^/\s]*@", argument.display) else Sink.ARGUMENT
 
 
-def _build_arguments(flow: ScriptFlow, script: Script) -> Iterator[tuple[Stretch, Value]]:
+def _build_arguments(flow: ScriptFlow, script: Script, holders: Holders) -> Iterator[tuple[Stretch, Value]]:
     """Also where they are first gathered in an array or a string."""
     for command in script.commands if "--build-arg" in script.text else ():
         lists: list[Iterable[Word]] = [command.words, *(each.words for each in command.assignments)]
         for words in lists if command.name not in ("echo", "printf") else ():
             seen = ""
             for word in words:
-                if word.literal and word.literal.isidentifier() and seen.endswith("--build-arg"):
+                if word.literal and word.literal in holders.variables and seen.endswith("--build-arg"):
                     # Without a value, Docker takes it from the environment.
                     yield word, flow.variable(word.literal, word.start)
                 seen = seen[-200:] + " "
                 for part in word.parts:
-                    if not isinstance(part, Chars) and re.search(r"--build-arg[\s=]+\S*$", seen):
+                    if (
+                        not isinstance(part, Chars)
+                        and holders.may_hold([part])
+                        and re.search(r"--build-arg[\s=]+\S*$", seen)
+                    ):
                         yield part, flow.part(part)
                     seen += part.text if isinstance(part, Chars) else "?"
 

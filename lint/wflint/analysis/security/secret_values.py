@@ -1,16 +1,11 @@
 """Which values hold a secret, and which steps can get hold of one."""
 
-import re
 
 from wflint.analysis.dryrun.forms import SECRET_KINDS, is_identifier
 from wflint.analysis.dryrun.runs import JobRun
-from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.trails import trail
 from wflint.expr.origins import MASKED_FORMS, Origin, OriginKind
-from wflint.expr.syntax import Reference
 from wflint.expr.values import Value
-from wflint.model.text import Text
-from wflint.model.workflow import Job, Step
 from wflint.source.file import Label
 from wflint_schemas import table
 
@@ -64,39 +59,3 @@ def keeps_state(run: JobRun) -> bool:
     """Whether other jobs use the same machine, and may see its files and processes."""
     runner = run.runner
     return runner.is_ephemeral is False or (runner.is_self_hosted and runner.is_ephemeral is None)
-
-
-def is_secret_read(read: Reference) -> bool:
-    return read.path[0] == "secrets" or read.path == ("github", "token")
-
-
-def _may_hold(text: Text) -> bool:
-    return any(is_secret_read(read) or read.path[0] in ("env", "steps", "inputs") for read in text.references)
-
-
-@analysis
-def secret_steps(facts: Facts, job: Job) -> set[Step]:
-    """The scripts that may read a secret: a cheap test that spares the others their evaluation."""
-    flows = table("flows")
-    markers = ("add-mask", *flows["credential_commands"], *map(str.upper, flows["credential_variables"]))
-    tables = (job.workflow.env, job.env, *([job.container.env] if job.container else []))
-    names = {name for each in tables for name, text in each.items() if any(map(is_secret_read, text.references))}
-    found: set[Step] = set()
-    is_abroad = job.action is not None  # whether inputs, outputs and files may hold one by now
-    for step in job.steps:
-        is_abroad = is_abroad or step.action_name in flows["actions"] or facts.calls.action(step) is not None
-        if step.run is None:
-            continue
-        script = step.run.text
-        if (
-            any(is_secret_read(read) for text in (step.run, *step.env.values()) for read in text.references)
-            or any(marker in script for marker in markers)
-            or any(name in script for name in names)
-        ):
-            found.add(step)
-            is_abroad = is_abroad or ">" in script or "tee" in script
-        elif ((is_abroad or names) and any(map(_may_hold, (step.run, *step.env.values())))) or (
-            is_abroad and re.search(r"\$|\b(cat|jq|head|tail|grep|cp|mv)\b", script)
-        ):
-            found.add(step)
-    return found

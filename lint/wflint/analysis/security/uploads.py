@@ -9,7 +9,8 @@ from wflint.analysis.dryrun import file_flow
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.releases import version
-from wflint.analysis.security.secret_values import secret_steps, secrets_in
+from wflint.analysis.security.secret_reach import secret_holders
+from wflint.analysis.security.secret_values import secrets_in
 from wflint.expr.origins import Origin
 from wflint.model.workflow import Job, Step
 from wflint.source.edits import Fix, add_under
@@ -77,18 +78,23 @@ def _upload(run: StepRun) -> Upload:
 
 def uploaded_secrets(facts: Facts, run: StepRun) -> Iterator[tuple[str, Origin]]:
     """With the kind of upload: 'artifact' or 'cache'."""
-    writers = {site.step for site in run.site.timeline.sites if _may_write_secret(facts, site.step)}
-    upload = _upload(run) if writers else None
+    sites = (site for site in run.site.timeline.sites if site.step.run)
+    writes = {site.step: found for site in sites if (found := _secret_writes(facts, site.step))}
+    upload = _upload(run) if writes else None
     for writer in upload.before if upload else ():
-        script = writer.script if writer.step in writers else None
-        for write in (each for named in file_flow.writes(script).values() for each in named) if script else ():
+        for write in writes[writer.step] if writer.step in writes and writer.script else ():
             held = secrets_in(file_flow.written(writer.flow, write))
             if held and upload and upload.takes(file_flow.path_of(writer.flow, write.target)):
                 yield upload.kind, held[0]
 
 
-def _may_write_secret(facts: Facts, step: Step) -> bool:
-    return step in secret_steps(facts, step.job) and step.script is not None and bool(file_flow.writes(step.script))
+def _secret_writes(facts: Facts, step: Step) -> list[file_flow.Write]:
+    holders = secret_holders(facts, step.job).get(step)
+    if holders is None or step.script is None:
+        return []
+    return [
+        each for named in file_flow.writes(step.script).values() for each in named if each.command in holders.commands
+    ]
 
 
 def uploaded_checkouts(run: StepRun) -> Iterator[tuple[str, StepRun]]:
