@@ -10,7 +10,7 @@ from wflint.analysis.security.secret_values import stored_secrets
 from wflint.analysis.security.threats import Level, Threat, threat, worst
 from wflint.analysis.trust import may_be_untrusted
 from wflint.expr.origins import Hop, Origin, OriginKind
-from wflint.expr.syntax import Access, Call, Context, Literal, references
+from wflint.expr.syntax import Access, Call, Comparison, Context, Literal, Not, references
 from wflint.expr.template import Embedded
 from wflint.expr.values import Value
 from wflint.model.text import Text
@@ -95,8 +95,10 @@ def verdicts(facts: Facts, step: Step) -> list[Verdict]:
 
 
 def _may_be_free_text(facts: Facts, step: Step, paste: Paste) -> bool:
-    assert paste.uses[0].tree is not None
-    for read in references(paste.uses[0].tree):
+    tree = paste.uses[0].tree
+    for read in references(tree) if tree and not isinstance(tree, Comparison | Not) else ():
+        if read.path[0] == "inputs" and _is_typed(step, read.path[-1]):
+            continue
         if read.path[0] == "matrix":
             if step.job.action or _has_computed_matrix(facts, step):
                 return True
@@ -107,6 +109,11 @@ def _may_be_free_text(facts: Facts, step: Step, paste: Paste) -> bool:
         ):
             return True
     return False
+
+
+def _is_typed(step: Step, name: str) -> bool:
+    declared = [each.inputs[name] for each in step.job.workflow.triggers.values() if name in each.inputs]
+    return bool(declared) and all(each.type in ("boolean", "number", "choice") for each in declared)
 
 
 def _has_computed_matrix(facts: Facts, step: Step) -> bool:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
+from wflint.analysis.dryrun.memo import distinct
 from wflint.analysis.dryrun.script_flow import ScriptFlow
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
@@ -22,6 +23,9 @@ from wflint.shell.script import Command, Script
 from wflint.shell.words import Chars, Substitution, Word
 from wflint.source.file import Label, Span
 from wflint_schemas import table
+
+# The first scenarios are the workflow's own events, in which every secret is passed. Later ones differ in other text.
+_MAX_SCENARIOS = 6
 
 
 class Sink(Enum):
@@ -63,7 +67,10 @@ def leaks(facts: Facts, step: Step, *sinks: Sink) -> list[Leak]:
 @analysis
 def _all_leaks(facts: Facts, step: Step) -> list[Leak]:
     holders = secret_holders(facts, step.job)[step]
-    found = [leak for _, each in facts.ask_step(step, lambda run: list(_leaks(run, holders))) for leak in each]
+    found: list[Leak] = []
+    for site in facts.dry_run.sites(step):
+        answers = distinct(facts.dry_run.reaching(site), lambda run: list(_leaks(StepRun(run, site), holders)))  # noqa: B023
+        found += (leak for _, each in islice(answers, _MAX_SCENARIOS) for leak in each)
     return sorted(found, key=lambda leak: leak.span.start)
 
 

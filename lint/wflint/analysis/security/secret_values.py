@@ -1,6 +1,5 @@
 """Which values hold a secret, and which steps can get hold of one."""
 
-
 from wflint.analysis.dryrun.forms import SECRET_KINDS, is_identifier
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.trails import trail
