@@ -1,9 +1,10 @@
 """What an action takes and gives: from its definition where that is at hand, else from the table of its releases."""
 
+from functools import cache
 from typing import NamedTuple
 
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.releases import Release, Version, is_moving, may_have_moved, release, version, versions
+from wflint.analysis.releases import Version, is_moving, may_have_moved, release, releases, version, versions
 from wflint.expr.syntax import Comparison, Logical, Not
 from wflint.model.text import Text
 from wflint.model.workflow import Action, Step
@@ -23,6 +24,7 @@ __all__ = [
     "missing_inputs",
     "tags_with_input",
     "undeclared_inputs",
+    "uses_action",
     "version",
 ]
 
@@ -65,7 +67,7 @@ def interface(facts: Facts, step: Step) -> Interface | None:
         found = interface_of(action)
         return found._replace(version=version(step.uses), has_open_outputs=is_dynamic or found.has_open_outputs)
     if known := release(step.uses):
-        found = recorded_interface(known)
+        found = _recorded_interface(step.action_name, known.commit)
         return found._replace(
             version=version(step.uses),
             may_be_stale=is_moving(step.uses),
@@ -85,7 +87,9 @@ def interface_of(action: Action) -> Interface:
     return Interface(inputs, outputs, runtime, action=action, has_open_outputs=_is_open(runtime, outputs))
 
 
-def recorded_interface(known: Release) -> Interface:
+@cache
+def _recorded_interface(action: str, commit: str) -> Interface:
+    known = releases(action)[commit]
     names = {key: known.entry.get(key, "").split() for key in ("inputs", "required", "deprecated", "outputs")}
     inputs = {n.lower(): Input(n, n in names["required"], n in names["deprecated"]) for n in names["inputs"]}
     outputs = {name.lower(): name for name in names["outputs"]}
@@ -163,3 +167,7 @@ def inputs_read(action: Action, plainly: bool = False) -> set[str] | None:
 def input_variable(name: str) -> str:
     """The variable in which a JavaScript or Docker action gets an input, as a script would spell it."""
     return "INPUT_" + name.upper().replace("-", "_").replace(" ", "_")
+
+
+def uses_action(step: Step) -> bool:
+    return step.uses is not None

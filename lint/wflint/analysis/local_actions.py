@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from wflint.analysis.dryrun.steps import StepRun
-from wflint.analysis.dryrun.timeline import MAX_COMPOSITE_DEPTH
+from wflint.analysis.dryrun.timeline import MAX_COMPOSITE_DEPTH, Timeline
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.globs import is_glob
 from wflint.analysis.releases import tabled_actions
@@ -91,13 +91,15 @@ def absence(facts: Facts, run: StepRun) -> Lookup | None:
             return None
     lookup = next((each for each in found if each.presence is Presence.LEFT_OUT), found[0])
     is_bare = lookup.presence is Presence.NOT_CHECKED_OUT
-    return None if is_bare and not lookup.is_certain and any(map(_may_check_out, run.earlier)) else lookup
+    is_wrapped = is_bare and not lookup.is_certain and _first_unknown_action(facts, run.site.timeline) < run.site.order
+    return None if is_wrapped else lookup
 
 
-def _may_check_out(run: StepRun) -> bool:
+@analysis
+def _first_unknown_action(facts: Facts, timeline: Timeline) -> int:
     """Many projects wrap the checkout in an action of their own."""
-    uses = run.step.uses
-    return uses is not None and run.site.inner is None and uses.name not in tabled_actions()
+    unopened = (site for site in timeline.sites if site.step.uses and site.inner is None)
+    return next((s.order for s in unopened if s.step.action_name not in tabled_actions()), len(timeline.sites))
 
 
 def meant_folder(facts: Facts, folder: str) -> str | None:

@@ -20,6 +20,7 @@ class Release(NamedTuple):
     entry: dict[str, Any]
 
 
+@cache
 def parse_version(tag: str) -> Version | None:
     """`v4.2.1` as (4, 2, 1), and `v4` as (4,)."""
     match = re.fullmatch(r"[vV]?(\d{1,6}(?:\.\d{1,9}){0,2})", tag, re.ASCII)
@@ -49,12 +50,14 @@ def versions(action: str) -> list[tuple[Version, Release]]:
     return sorted(((numbers, found) for numbers, found in tagged if numbers), key=lambda pair: pair[0])
 
 
+@cache
 def _line_of(ref: str) -> Version | None:
     """The releases that a moving ref follows: (4,) for `v4`, `v4.x` and `release/v4`."""
     match = re.fullmatch(r"(?:releases?/)?([vV]?\d+(?:\.\d+)?)(?:\.x)?", ref)
     return parse_version(match[1]) if match else None
 
 
+@cache
 def _newest_in(action: str, line: Version) -> tuple[Version, Release] | None:
     return next((pair for pair in reversed(versions(action)) if pair[0][: len(line)] == line), None)
 

@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from wflint.analysis.image_references import image_fault
+from wflint.analysis.releases import releases
 from wflint.model.uses import Uses
 from wflint.source.edits import Edit, replace_in
 
@@ -26,6 +27,11 @@ def uses_fault(uses: Uses) -> Fault | None:
         return (
             Fault(reason, "write `docker://image`, `docker://image:tag` or `docker://image@digest`") if reason else None
         )
+    if names_workflow(uses):
+        return Fault("is a workflow, not an action", "call it from a job of its own, with `uses` in place of `steps`")
+    if is_short_commit(uses):
+        full = next((each.commit for each in releases(uses.name).values() if each.commit.startswith(uses.ref)), None)
+        return Fault("has a shortened commit id", "write all 40 digits of the commit", full and f"{uses.title}@{full}")
     if uses.kind == "remote":
         if written.startswith(("../", ".github/")):
             return Fault("mixes a local path with a ref", "a local action takes no ref: write `$/path` or `./path`")
@@ -62,7 +68,7 @@ def _malformed(written: str) -> Fault:
 
 def is_short_commit(uses: Uses) -> bool:
     """A commit id cut short. Digits alone may be a dated tag, and letters alone a word."""
-    return re.fullmatch(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,39}", uses.ref) is not None
+    return 7 <= len(uses.ref) < 40 and re.fullmatch(r"(?=.*\d)(?=.*[a-f])[0-9a-f]+", uses.ref) is not None
 
 
 def replace_ref(uses: Uses, ref: str) -> Edit | None:
@@ -71,7 +77,8 @@ def replace_ref(uses: Uses, ref: str) -> Edit | None:
 
 
 def names_workflow(uses: Uses) -> bool:
-    return re.fullmatch(r"\.github/workflows/[^/]+\.ya?ml", uses.path) is not None and uses.kind != "docker"
+    is_yaml = uses.path.endswith((".yml", ".yaml")) and uses.kind != "docker"
+    return is_yaml and posixpath.dirname(uses.path) == ".github/workflows"
 
 
 def plain_spelling(uses: Uses) -> str | None:

@@ -31,7 +31,12 @@ def check(action: Action, facts: Facts) -> Iterator[Finding]:
     branding = action.node.get("branding")
     for key in ("icon", "color"):
         text = text_of(branding.entry(key)) if branding else None
-        if text is None or text.text.lower() in table("branding")[key] or facts.settings.accepts(text.text):
+        if (
+            text is None
+            or not text.text
+            or text.text.lower() in table("branding")[key]
+            or facts.settings.accepts(text.text)
+        ):
             continue
         offered = table("branding")[key]
         guess = nearest(text.text, offered)

@@ -1,7 +1,8 @@
 """A step's `uses` is in no form that GitHub knows.
 
 The forms are `owner/repo[/path]@ref`, `$/path` for this repository, `./path` for the workspace and `docker://image`.
-None takes an expression. Anything else makes the file invalid, and a malformed image fails the job as it starts.
+None takes an expression. Anything else makes the file invalid. A malformed image, a shortened commit id, and a workflow
+file in place of an action all fail the job as it starts.
 
 ```yaml bad
 - uses: actions/checkout  # error: actions/checkout
@@ -14,12 +15,13 @@ None takes an expression. Anything else makes the file invalid, and a malformed 
 
 from collections.abc import Iterator
 
+from wflint.analysis.interfaces import uses_action
 from wflint.analysis.uses_syntax import uses_fault
 from wflint.api import Facts, Finding, Fix, Severity, Step, code, rule
 from wflint.source.edits import replace_text
 
 
-@rule("action/invalid-uses", Severity.ERROR)
+@rule("action/invalid-uses", Severity.ERROR, only=uses_action)
 def check(step: Step, facts: Facts) -> Iterator[Finding]:
     if step.uses and (fault := uses_fault(step.uses)):
         text, new = step.uses.text, fault.correction

@@ -18,11 +18,11 @@ with a default is never missing, nor is one that a composite action does not rea
 
 from collections.abc import Iterator
 
-from wflint.analysis.interfaces import interface, missing_inputs
+from wflint.analysis.interfaces import interface, missing_inputs, uses_action
 from wflint.api import Facts, Finding, Severity, Step, code, listing, rule
 
 
-@rule("action/missing-input", Severity.WARNING)
+@rule("action/missing-input", Severity.WARNING, only=uses_action)
 def check(step: Step, facts: Facts) -> Iterator[Finding]:
     known = interface(facts, step)
     if known is None or step.uses is None or not (missing := missing_inputs(step, known)):

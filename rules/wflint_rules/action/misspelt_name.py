@@ -14,12 +14,13 @@ Most likely no such repository exists, and the job fails as it starts.
 
 from collections.abc import Iterator
 
+from wflint.analysis.interfaces import uses_action
 from wflint.analysis.supply.names import resembled
 from wflint.api import Facts, Finding, Fix, Severity, Step, code, rule
 from wflint.source.edits import replace_in
 
 
-@rule("action/misspelt-name", Severity.WARNING)
+@rule("action/misspelt-name", Severity.WARNING, only=uses_action)
 def check(step: Step, facts: Facts) -> Iterator[Finding]:
     uses = step.uses
     meant = resembled(uses.repository) if uses and uses.repository else None

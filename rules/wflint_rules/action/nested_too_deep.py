@@ -37,11 +37,12 @@ runs: {using: composite, steps: [{run: make, shell: bash}]}
 from collections.abc import Iterator
 
 from wflint.analysis.dryrun.timeline import MAX_COMPOSITE_DEPTH
+from wflint.analysis.interfaces import uses_action
 from wflint.analysis.local_actions import too_deep
 from wflint.api import Facts, Finding, Severity, Step, rule
 
 
-@rule("action/nested-too-deep", Severity.ERROR)
+@rule("action/nested-too-deep", Severity.ERROR, only=uses_action)
 def check(step: Step, facts: Facts) -> Iterator[Finding]:
     action, host = facts.calls.action(step), step.job.action
     if action is None or not action.is_composite:

@@ -18,7 +18,7 @@ from collections.abc import Iterator
 
 from wflint.analysis.interfaces import interface
 from wflint.analysis.releases import first_on, may_have_moved, shut_off
-from wflint.api import Action, Definition, Facts, Finding, Severity, code, listing, rule
+from wflint.api import Action, Definition, Facts, Finding, Label, Severity, Text, code, listing, rule
 from wflint.model.uses import Uses
 from wflint_schemas import table
 
@@ -39,6 +39,7 @@ def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
         yield Finding(f"this action is written for {consequence(own)}", definition.using.span, help, (), severity(own))
 
     groups: dict[tuple[str, str], list[Uses]] = {}
+    declared: dict[Text, Label] = {}
     for step in definition.steps:
         uses = step.uses
         known = interface(facts, step) if uses and uses.kind == "remote" else None
@@ -47,6 +48,8 @@ def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
         if not (known.may_be_stale and may_have_moved(uses)):
             action = "" if severity(known.runtime) is Severity.NOTE else uses.name
             groups.setdefault((known.runtime, action), []).append(uses)
+            if known.action and known.action.using:
+                declared[uses.text] = known.action.using.span.label("declared here")
     for (runtime, _), found in groups.items():
         names = list({uses.name: uses.title for uses in found}.values())
         moves = [f"{name}@{tag}" for name in names if (tag := first_on(name.lower(), current))]
@@ -56,6 +59,7 @@ def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
             help=f"move to {listing(moves, limit=3)} or later"
             if moves
             else "move to a newer version or another action",
-            related=[uses.text.span.label(f"also for {runtime}") for uses in found[1:]],
+            related=[uses.text.span.label(f"also for {runtime}") for uses in found[1:]]
+            + list({declared[uses.text]: None for uses in found if uses.text in declared}),
             severity=severity(runtime),
         )

@@ -15,12 +15,13 @@ GitHub Enterprise Server still needs version 3 of the artifact actions; ignore t
 
 from collections.abc import Iterator
 
+from wflint.analysis.interfaces import uses_action
 from wflint.analysis.releases import release, shut_off
 from wflint.analysis.uses_syntax import replace_ref
 from wflint.api import Facts, Finding, Fix, Severity, Step, code, rule
 
 
-@rule("action/shut-off-version", Severity.ERROR)
+@rule("action/shut-off-version", Severity.ERROR, only=uses_action)
 def check(step: Step, facts: Facts) -> Iterator[Finding]:
     uses = step.uses
     if uses is None or (closed := shut_off(uses)) is None:

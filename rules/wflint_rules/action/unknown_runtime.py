@@ -28,7 +28,12 @@ from wflint_schemas import table
 def check(action: Action, facts: Facts) -> Iterator[Finding]:
     using, runtimes = action.using, table("actions")["runtimes"]
     current = [runtimes["node"], *runtimes["others"]]
-    if using is None or using.text.lower() in (*current, *runtimes["retired"]) or facts.settings.accepts(using.text):
+    if (
+        using is None
+        or not using.text
+        or using.text.lower() in (*current, *runtimes["retired"])
+        or facts.settings.accepts(using.text)
+    ):
         return
     name = using.text.lower()
     is_node = name.startswith("node")

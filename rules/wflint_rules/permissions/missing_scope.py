@@ -24,7 +24,7 @@ steps:
 from collections.abc import Iterator
 
 from wflint.analysis.permissions import grant, token, written_for
-from wflint.analysis.token_use.needs import Need, has_claims, needs
+from wflint.analysis.token_use.needs import Need, claimed, needs
 from wflint.api import Facts, Finding, Fix, Job, JobRun, Severity, code, listing, rule
 
 
@@ -36,11 +36,10 @@ def check(job: Job, facts: Facts) -> Iterator[Finding]:
         if block is None and run.workflow_run.caller is not None:
             return []  # the caller answers for a job that takes its token
         held = token(run)
-        return [
-            need for need in needs(facts, run) if all(held.allows(scope, "write") is False for scope in need.scopes)
-        ]
+        lacking = {scopes for scopes in claimed(facts, job) if all(held.allows(s, "write") is False for s in scopes)}
+        return [need for need in needs(facts, run) if need.scopes in lacking] if lacking else []
 
-    if not has_claims(facts, job):
+    if not claimed(facts, job):
         return
     found = sorted((need for _, some in facts.ask_job(job, unmet) for need in some), key=lambda need: not need.is_sure)
     if not found:
@@ -51,7 +50,7 @@ def check(job: Job, facts: Facts) -> Iterator[Finding]:
     if block is not None and block is not job.permissions:
         related.append(block.span.label("the job gets only these"))
     # A called workflow that asks for more than its caller has is refused, and a choice of scopes is the user's.
-    can_fix = job.workflow.call is None and all(len(need.scopes) == 1 for need in found)
+    can_fix = job.workflow.call is None and bool(block or not job.uses) and all(len(need.scopes) == 1 for need in found)
     yield Finding(
         f"job {code(job.id)} {first.claim.purpose}, but its token lacks {wanted}, "
         f"so the step {'fails' if first.is_sure else 'may fail'}",

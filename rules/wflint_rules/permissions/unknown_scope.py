@@ -27,7 +27,7 @@ from wflint_schemas import table
 def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     for block in blocks_in(workflow):
         for key, *_ in entries(block.node):
-            if key.text in scopes() or key.text == "<<" or facts.settings.accepts(key.text):
+            if key.text in scopes() or key.text in ("", "<<") or facts.settings.accepts(key.text):
                 continue
             guess = nearest(key.text, (scope for scope in scopes() if scope not in block.scopes))
             if key.text in table("permissions")["only_for_apps"]:

@@ -22,7 +22,7 @@ steps:
 from collections.abc import Iterator
 
 from wflint.analysis.token_use.forks import expects_forks, runs_for_forks
-from wflint.analysis.token_use.needs import Need, has_claims, needs
+from wflint.analysis.token_use.needs import Need, claimed, needs
 from wflint.api import Facts, Finding, Severity, Workflow, code, rule
 
 
@@ -32,7 +32,7 @@ def _is_open_to_forks(workflow: Workflow) -> bool:
 
 @rule("permissions/write-from-fork", Severity.WARNING, only=_is_open_to_forks)
 def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
-    jobs = [job for job in workflow.all_jobs if has_claims(facts, job)]
+    jobs = [job for job in workflow.all_jobs if claimed(facts, job)]
     for run in facts.runs(workflow) if jobs else ():
         trigger = run.event.trigger
         if run.caller is not None or trigger is None or not expects_forks(trigger):

@@ -10,11 +10,11 @@ from wflint.model.text import Table
 from wflint.model.workflow import Definition, Step
 from wflint.shell.parser import parse_script
 from wflint.shell.script import Command, Script
-from wflint.shell.words import Substitution
+from wflint.shell.words import Substitution, Word
 from wflint.source.file import Span
 from wflint_schemas import table
 
-_HINT = r"(?i)curl|wget|\biex\b|invoke-expression|insecure|trusted-host|ssl|tls_|httpsverify|certificatecheck"
+_HINTS = ("curl", "wget", "iex", "invoke-expression", "insecure", "trusted-host", "ssl", "tls_", "httpsv", "-skipcert")
 _LOCAL = r"(?i)\b(localhost|127\.0\.0\.1|0\.0\.0\.0)\b|\[::1\]|\.(local|internal|svc)\b"
 _PROBE = r"(-o|-O|--output|>) ?/dev/null|\s(-I|--head|--spider)\b"
 _PROGRAM = r"\.(sh|py|ps1|tar|tgz|gz|xz|bz2|zst|zip|whl|jar|deb|rpm|run|exe|msi|so)\b"
@@ -43,7 +43,7 @@ def downloads(facts: Facts, definition: Definition) -> list[Download]:
     found: list[Download] = []
     for step in definition.steps:
         found += _from_env(step.env, step)
-        if step.run is not None and re.search(_HINT, step.run.text):
+        if step.run is not None and any(map(step.run.text.lower().__contains__, _HINTS)):
             text, span_of = step.run.text, step.run.scalar.span_of
             some = [*_in_script(step.script, step.placeholders), *_in_powershell(text)]
             found += [
@@ -81,30 +81,34 @@ def _in_script(script: Script | None, placeholders: tuple[tuple[int, int], ...])
     runners = dict(_run_downloads(script))
     is_verified = any(sign in script.text for sign in known["verifiers"])
     for command in script.commands:
-        source = script.text[command.start : command.end]
-        if not re.search(_LOCAL, source):
-            runner = runners.get(command)
-            if runner is not None and not re.search(r"/[0-9a-f]{40}/", source):  # an address with a commit is a pin
+        source, runner = script.text[command.start : command.end], runners.get(command)
+        checks_off = list(_checks_off(command, source, runner is not None))
+        if (runner or checks_off) and not re.search(_LOCAL, source):
+            if runner and not re.search(r"/[0-9a-f]{40}/", source):  # an address with a commit is a pin
                 yield "piped", command.words[command.program].start, command.end, runner, True
             is_fetch = command.name in known["fetchers"]
-            if runner is not None or not (is_fetch and (is_verified or re.search(_PROBE, source))):
-                is_code = runner is not None or (is_fetch and re.search(_PROGRAM, source) is not None)
-                for start, end, how in _checks_off(command, script, runner is not None):
-                    yield "unchecked", start, end, how, is_code
-        for shell, flag, body in zip(command.words, command.words[1:], command.words[2:], strict=False):
-            is_nested = (shell.literal or "").rpartition("/")[2] in known["shells"] and re.fullmatch(
-                r"-\w*c", flag.prefix
-            )
-            if (
-                is_nested
-                and script.text[body.start] in "'\""
-                and not isinstance(body.parts[0] if body.parts else None, Substitution)
-            ):
+            if runner or not (is_fetch and (is_verified or re.search(_PROBE, source))):
+                is_code = bool(runner or (is_fetch and re.search(_PROGRAM, source)))
+                yield from (("unchecked", start, end, how, is_code) for start, end, how in checks_off)
+        for body in _nested_scripts(command) if "sh " in source else ():
+            if script.text[body.start] in "'\"":
                 yield from _in_nested(script.text, body.start + 1, body.end - 1, placeholders)
 
 
+def _nested_scripts(command: Command) -> Iterator[Word]:
+    """The script of each `bash -c '...'`, as `docker exec` and `ssh` are given one."""
+    for shell, flag, body in zip(command.words, command.words[1:], command.words[2:], strict=False):
+        is_shell = (shell.literal or "").rpartition("/")[2] in table("downloads")["shells"]
+        if (
+            is_shell
+            and re.fullmatch(r"-\w*c", flag.prefix)
+            and body.parts
+            and not isinstance(body.parts[0], Substitution)
+        ):
+            yield body
+
+
 def _in_nested(text: str, start: int, end: int, placeholders: tuple[tuple[int, int], ...]) -> Iterator[Found]:
-    """The script of a `bash -c '...'`, as `docker exec` and `ssh` are given one."""
     inner = tuple((first - start, last - start) for first, last in placeholders if start <= first < end)
     for kind, first, last, how, is_code in _in_script(parse_script(text[start:end], inner), inner):
         yield kind, first + start, last + start, how, is_code
@@ -138,21 +142,19 @@ def _reads_program(command: Command) -> bool:
     return True
 
 
-def _checks_off(command: Command, script: Script, is_run: bool) -> Iterator[tuple[int, int, str]]:
+def _checks_off(command: Command, source: str, is_run: bool) -> Iterator[tuple[int, int, str]]:
     known = table("downloads")
-    literals = command.literals
-    name = "pip" if command.name.startswith("python") and literals[:2] == ["-m", "pip"] else command.name
-    for word in command.arguments:
+    name = "pip" if command.name.startswith("python") and command.literals[:2] == ["-m", "pip"] else command.name
+    for word in command.arguments if name in known["unchecked_options"] else ():
         flag = word.prefix.partition("=")[0]
         is_bundled = name == "curl" and re.match(rf"-[^-{known['curl_options_with_value']}]*k", flag)
         if is_bundled or flag in known["unchecked_options"].get(name, ()):
             yield word.start, word.end, f"{name} {'-k' if is_bundled else flag}"
         elif is_run and word.prefix.startswith("http://"):
             yield word.start, word.end, "http://"
-    if setting := known["unchecked_settings"].get(name):
-        source = script.text[command.start : command.end]
-        if match := re.search(rf"""(?i){re.escape(setting)}[= ]+["']?(false|0|no)\b""", source):
-            yield command.start + match.start(), command.start + match.end(), setting
+    setting = known["unchecked_settings"].get(name)
+    if setting and (match := re.search(rf"""(?i){re.escape(setting)}[= ]+["']?(false|0|no)\b""", source)):
+        yield command.start + match.start(), command.start + match.end(), setting
     for assignment in command.assignments:
         values = known["unchecked_variables"].get(assignment.name, ())
         if any((word.literal or "").lower() in values for word in assignment.words):

@@ -3,12 +3,12 @@
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
+from wflint.analysis.dryrun.forms import is_identifier
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.permissions import token, write_entries
-from wflint.analysis.token_use.credentials import JOB_TOKEN
-from wflint.expr.origins import OriginKind
+from wflint.analysis.security.secret_values import JOB_TOKEN, stored_secrets
 from wflint.model.text import Text
 from wflint.model.uses import Uses
 from wflint.model.workflow import Definition, Job
@@ -37,9 +37,9 @@ def secret_given(run: StepRun) -> Stake | None:
     """A secret in the step's own `with` or `env`."""
     for in_env, texts in ((False, run.step.inputs), (True, run.step.env)):
         for text in texts.values():
-            secrets = run.value(text, in_env).from_kind(OriginKind.SECRET) if text.expressions else []
-            if name := next((each.name for each in secrets if each.carried and each.name != JOB_TOKEN), None):
-                return Stake(_secret(name.removeprefix("secrets.")), text.span.label("given here"))
+            may_hold = any(found.path[0] in ("secrets", "inputs", "env", "steps") for found in text.references)
+            if may_hold and (secrets := stored_secrets(run.value(text, in_env))):
+                return Stake(_secret(secrets[0].name.removeprefix("secrets.")), text.span.label("given here"))
     return None
 
 
@@ -50,7 +50,7 @@ def secret_in_job(facts: Facts, job: Job) -> Stake | None:
         return Stake("every secret", job.secrets.key.span.label("passed here")) if job.secrets.key else None
     for field in (*job.fields, *job.workflow.fields_by_job.get(None, [])):
         for found in field.text.reads("secrets"):
-            if found.name != JOB_TOKEN:
+            if found.name != JOB_TOKEN and not is_identifier(found.name):
                 return Stake(
                     _secret(found.name.removeprefix("secrets.")), field.text.span_of(found.node).label("read here")
                 )

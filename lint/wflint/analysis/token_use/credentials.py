@@ -4,14 +4,13 @@ import re
 
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.security.secret_values import JOB_TOKEN
 from wflint.analysis.token_use.claims import operands
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Unknown, Value
 from wflint.shell.printing import standard_input
 from wflint.shell.script import Command
 from wflint_schemas import table
-
-JOB_TOKEN = "secrets.github_token"
 
 
 def is_job_token(value: Value | None) -> bool:

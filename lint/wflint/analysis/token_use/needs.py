@@ -39,23 +39,25 @@ class Need(NamedTuple):
 
 
 @analysis
-def has_claims(facts: Facts, job: Job, depth: int = 0) -> bool:
-    """A cheap test of whether `needs` can find anything."""
+def claimed(facts: Facts, job: Job, depth: int = 0) -> frozenset[Scopes]:
+    """All that `needs` could find in any scenario, which is cheap to know."""
     if (callee := facts.calls.callee(job)) is not None:
-        return depth < MAX_CALL_DEPTH and any(has_claims(facts, inner, depth + 1) for inner in callee.all_jobs)
-    return any(claims(facts, site.step) for site in facts.dry_run.timeline(job).sites)
+        inner = (claimed(facts, each, depth + 1) for each in callee.all_jobs if depth < MAX_CALL_DEPTH)
+        return frozenset().union(*inner)
+    sites = facts.dry_run.timeline(job).sites
+    return frozenset(scopes for site in sites for claim in claims(facts, site.step) for scopes in claim.needs)
 
 
 def needs(facts: Facts, run: JobRun, past_blocks: bool = False) -> list[Need]:
     """A called job with a `permissions` block answers for itself, and is left out unless `past_blocks` is set."""
-    if not has_claims(facts, run.job):
+    if not claimed(facts, run.job):
         return []
     if run.job.uses is None:
         return run.remember("token needs", lambda: list(_own_needs(facts, run)))
     found: dict[tuple[Scopes, object, bool], Need] = {}
     called = run.called
     for job in called.workflow.all_jobs if called else ():
-        if called and (past_blocks or written_for(job) is None) and has_claims(facts, job) and called.can_run(job):
+        if called and (past_blocks or written_for(job) is None) and claimed(facts, job) and called.can_run(job):
             for _, inner in distinct(called.legs(job), lambda leg: needs(facts, leg, past_blocks)):
                 found |= {(need.scopes, need.claim.span, need.is_sure): need for need in inner}
     return list(found.values())
