@@ -239,3 +239,24 @@ def test_a_worktree_is_a_repository(tmp_path):
     targets = find_targets([root, tmp_path / "tree", tmp_path / "plain"])
     assert [target.open().name for target in targets] == ["acme/app", "acme/app", None]
     assert [len(lint_target(target, Options()).diagnostics) for target in targets] == [1, 1, 1]
+
+
+def test_one_repository_gives_the_same_on_several_cores_and_under_any_hash_seed(tmp_path):
+    padding = "# " + "x" * 9000 + "\n"
+    files = {f"workflows__w{number}": padding + (BROKEN, CALLER)[number % 2] for number in range(8)}
+    repository(tmp_path, workflows__train=CALLEE.replace("device", "target"), **files)
+    outputs = {
+        wflint(
+            "--profile",
+            "strict",
+            "--format",
+            "json",
+            "-j",
+            jobs,
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONHASHSEED": jobs},
+        ).stdout
+        for jobs in ("1", "2", "4")
+    }
+    (output,) = outputs
+    assert output.count(RULE) == 5

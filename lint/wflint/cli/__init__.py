@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 import click
@@ -49,4 +50,7 @@ def run() -> None:
     except Exception as error:
         complain(f"internal error: {describe(error)}")
         code = 2
-    sys.exit(code or 0)
+    with suppress(OSError, ValueError):
+        sys.stdout.flush()
+        sys.stderr.flush()
+    os._exit(code or 0)  # freeing every object one by one would add a tenth to the run

@@ -96,7 +96,7 @@ _IDS: dict[str, Any] = {"multiple": True, "callback": _selectors, "shell_complet
 @click.option("--online", is_flag=True, default=None, help="Fetch other repositories' workflows and actions with git.")
 @click.option("--online-timeout", type=click.FloatRange(0, 3600, True), metavar="SECONDS", help="[default: 30]")
 @click.option("--no-cache", "cache", flag_value=False, default=None, help="Neither read nor write the user's cache.")
-@click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help="Repositories at once.  [default: all cores]")
+@click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes to use.  [default: all cores]")
 @click.option("--stdin-filename", metavar="PATH", help="Where the text of `-` belongs.")
 @click.version_option(__version__, "-V", "--version", message="wflint %(version)s")
 def command(

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from wflint.analysis.dryrun.memo import distinct
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.api import (
     Action,
@@ -22,6 +21,7 @@ from wflint.api import (
 )
 from wflint.engine.diagnostic import display_path
 from wflint.engine.foreign import brought_home
+from wflint.engine.redaction import Redactor
 from wflint.errors import UsageError
 from wflint.source.nodes import Mapping
 
@@ -33,76 +33,93 @@ class Reported(NamedTuple):
     severity: Severity
 
 
+class Result(NamedTuple):
+    """Of checking one file. Its findings may lie in others."""
+
+    found: list[Reported]
+    faults: list[str]
+
+
+Batch = tuple[type, Sequence[Any]]  # subjects, and the annotation of the rules that take them
+
+
 class Checker:
     def __init__(self, facts: Facts, rules: Iterable[Rule]) -> None:
         self.facts = facts
-        self.faults: list[str] = []
-        self._found: dict[Hashable, Reported] = {}
         self._rules: dict[type, dict[Callable[[Any], object] | None, list[Rule]]] = {}
         for rule in rules:
             self._rules.setdefault(rule.subject, {}).setdefault(rule.only, []).append(rule)
 
-    def check(self, definition: Workflow | Action) -> None:
-        self.run(Definition, [definition], definition)
-        if not isinstance(definition.document.root, Mapping):
-            return
-        self.run(type(definition), [definition], definition)
-        self.run(Field, definition.fields, definition)
-        self.check_jobs(definition)
-
-    def check_jobs(self, definition: Workflow | Action) -> None:
+    def check(self, definition: Workflow | Action) -> Result:
+        """Of another repository's file, only what can depend on our calls to it is checked."""
+        batches: list[Batch] = []
+        is_parsed = isinstance(definition.document.root, Mapping)
+        if definition.file not in self.facts.calls.foreign:
+            batches += [(Definition, [definition])]
+            batches += [(type(definition), [definition]), (Field, definition.fields)] if is_parsed else []
         jobs, steps = definition.all_jobs if isinstance(definition, Workflow) else [], definition.steps
-        for subject, found in ((Job, jobs), (JobRun, jobs), (Step, steps), (StepRun, steps)):
-            self.run(subject, found, definition)
+        return self.run([*batches, (Job, jobs), (JobRun, jobs), (Step, steps), (StepRun, steps)], definition)
 
-    def run(self, kind: type, subjects: Sequence[Any], definition: Definition) -> None:
-        for only, rules in self._rules.get(kind, {}).items():
-            chosen = None
-            for rule in rules:
-                try:
-                    if chosen is None:
-                        chosen = list(filter(only, subjects)) if only else subjects
-                    for finding in self._findings(rule, chosen):
-                        self._add(rule, finding)
-                except UsageError:
-                    raise
-                except Exception as error:
-                    where = display_path(definition.file.path)
-                    self.faults.append(f"rule {rule.id} crashed on {where}: {describe(error)}")
+    def run(self, batches: list[Batch], definition: Definition) -> Result:
+        result = Result([], [])
+        for kind, subjects in batches:
+            for only, rules in self._rules.get(kind, {}).items() if subjects else ():
+                chosen = None
+                for rule in rules:
+                    try:
+                        if chosen is None:
+                            chosen = list(filter(only, subjects)) if only else subjects
+                        if not chosen:
+                            break
+                        if findings := self._findings(rule, chosen):
+                            result.found.extend(self._reported(rule, findings))
+                    except UsageError:
+                        raise
+                    except Exception as error:
+                        reason = Redactor([definition.document]).mask(describe(error))
+                        result.faults.append(
+                            f"rule {rule.id} crashed on {display_path(definition.file.path)}: {reason}"
+                        )
+        return result
 
-    def _findings(self, rule: Rule, subjects: Sequence[Any]) -> Iterator[Finding]:
-        check, facts, dry_run = rule.check, self.facts, self.facts.dry_run
-        for subject in subjects:
-            if rule.subject is JobRun:
-                for _, findings in distinct(dry_run.job_runs(subject), lambda run: list(check(run, facts))):
-                    yield from findings
-            elif rule.subject is StepRun:
-                for _, findings in facts.ask_step(subject, lambda run: list(check(run, facts))):
-                    yield from findings
-            else:
-                yield from check(subject, facts)
+    def _findings(self, rule: Rule, subjects: Sequence[Any]) -> list[Finding]:
+        check, facts = rule.check, self.facts
+        if rule.subject is not JobRun and rule.subject is not StepRun:
+            return [finding for subject in subjects for finding in check(subject, facts)]
+        ask: Callable[[Any, Any], Iterator[tuple[Any, list[Finding]]]]
+        ask = facts.ask_job if rule.subject is JobRun else facts.ask_step
 
-    def _add(self, rule: Rule, reported: Finding) -> None:
-        finding = brought_home(rule, reported, self.facts.calls) if self.facts.calls.foreign else reported
-        if finding is None:
-            return
-        span = finding.span.span if isinstance(finding.span, Label) else finding.span
-        severity, key = finding.severity or rule.severity, (rule.id, span, finding.key)
-        if key not in self._found or severity.rank > self._found[key].severity.rank:
-            self._found[key] = Reported(rule, finding, span, severity)
+        def question(run: JobRun | StepRun) -> list[Finding]:
+            return list(check(run, facts))
 
-    def take(self) -> list[Reported]:
-        """What was found since the last call, less the findings whose cause another rule reports."""
-        found, self._found = list(self._found.values()), {}
-        spans: dict[Hashable, list[Span]] = {}
-        for each in found:
+        return [finding for subject in subjects for _, findings in ask(subject, question) for finding in findings]
+
+    def _reported(self, rule: Rule, findings: list[Finding]) -> Iterator[Reported]:
+        calls = self.facts.calls
+        for finding in filter(
+            None, (brought_home(rule, each, calls) for each in findings) if calls.foreign else findings
+        ):
+            span = finding.span.span if isinstance(finding.span, Label) else finding.span
+            # A key may be any object, but a result has to pass between processes.
+            yield Reported(rule, finding._replace(key=hash(finding.key)), span, finding.severity or rule.severity)
+
+
+def one_for_each_cause(results: Iterable[Result]) -> list[Reported]:
+    """The gravest finding of a rule at each place, less those whose cause another rule reports."""
+    gravest: dict[Hashable, Reported] = {}
+    spans: dict[Hashable, list[Span]] = {}
+    for each in (each for result in results for each in result.found):
+        key = (each.rule.id, each.span, each.finding.key)
+        if key not in gravest:
             spans.setdefault((each.rule.id, each.span.file), []).append(each.span)
+        if key not in gravest or each.severity.rank > gravest[key].severity.rank:
+            gravest[key] = each
 
-        def is_repeat(each: Reported) -> bool:
-            others = (span for id in each.rule.yields_to for span in spans.get((id, each.span.file), ()))
-            return any(map(each.span.overlaps, others))
+    def is_repeat(each: Reported) -> bool:
+        others = (span for id in each.rule.yields_to for span in spans.get((id, each.span.file), ()))
+        return any(map(each.span.overlaps, others))
 
-        return [each for each in found if not is_repeat(each)]
+    return [each for each in gravest.values() if not is_repeat(each)]
 
 
 def describe(error: Exception) -> str:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,7 @@ class Config:
         select = self.values.get("select") or [self.values.get("profile", "default")]
         return registry.expand(select) - registry.expand(self.values.get("ignore", []))
 
-    @property
+    @cached_property
     def judged(self) -> frozenset[str]:
         """The rules whose silence means that a suppression is stale: those that ran with all that they need."""
         return self.enabled - {

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from wflint.analysis.repository import Repository
 from wflint.api import Action, Facts, Severity, Suppression, Workflow
 from wflint.engine import baseline, registry
-from wflint.engine.checking import Checker, Reported
+from wflint.engine.checking import Checker, Reported, one_for_each_cause
 from wflint.engine.config import Config, load_config
 from wflint.engine.diagnostic import Diagnostic
+from wflint.engine.forking import check_all
 from wflint.engine.presenting import Presenter
 from wflint.engine.suppressing import Suppressor
 from wflint.engine.targets import Target
@@ -25,6 +26,7 @@ class Options(NamedTuple):
     config: Path | None = None
     flags: Mapping[str, Any] = {}
     siblings: Mapping[str, str] = {}
+    jobs: int = 1
     with_all_errors: bool = False  # also run the default rules that give errors, though they are not selected
 
 
@@ -70,7 +72,7 @@ def lint_target(target: Target, options: Options, repository: Repository | None 
     ids = config.enabled | (registry.refusing() if options.with_all_errors else frozenset())
     checker = Checker(facts, (rule for rule in registry.all_rules().values() if rule.id in ids))
     try:
-        found = _check(checker, asked, target, config)
+        found, faults = _check(checker, asked, target, config, options.jobs)
     finally:
         unreached = facts.calls.remotes.close()
     diagnostics = Presenter(facts, config.severities).present(found)
@@ -82,7 +84,7 @@ def lint_target(target: Target, options: Options, repository: Repository | None 
         target.root,
         file_count=len(paths),
         diagnostics=new,
-        faults=checker.faults,
+        faults=faults,
         notices=[*config.notices, *unreached],
         fail_on=config.fail_on,
         scope=scope,
@@ -91,26 +93,26 @@ def lint_target(target: Target, options: Options, repository: Repository | None 
     )
 
 
-def _check(checker: Checker, asked: list[Workflow | Action], target: Target, config: Config) -> list[Reported]:
+def _check(
+    checker: Checker, asked: list[Workflow | Action], target: Target, config: Config, jobs: int
+) -> tuple[list[Reported], list[str]]:
     facts = checker.facts
     repository, calls = facts.repository, facts.calls
     # A finding in a caller or a callee may have its evidence in a file that was asked for.
     around = [*([] if target.is_whole else calls.using(asked)), *calls.used_by(asked)]
     facts.linted = list(dict.fromkeys([*asked, *(each for each in around if each.file not in calls.foreign)]))
-    for definition in facts.linted:
-        checker.check(definition)
-    for definition in around:
-        if definition.file in calls.foreign:
-            checker.check_jobs(definition)
+    results = check_all(checker, list(dict.fromkeys([*asked, *around])), jobs)
+    has_crashed = any(result.faults for result in results)
 
     suppressor = Suppressor(facts.linted, config.peers)
-    found = [each for each in checker.take() if not suppressor.suppresses(each)]
+    found = [each for each in one_for_each_cause(results) if not suppressor.suppresses(each)]
+    about_comments = []
     for definition in asked:
         # A file that did not parse, a loose one and a crash all leave rules silent that may have had something to say.
-        is_complete = definition.document.root is not None and not target.is_loose and not checker.faults
+        is_complete = definition.document.root is not None and not target.is_loose and not has_crashed
         comments = suppressor.judged(definition.file, config.judged if is_complete else frozenset())
-        checker.run(Suppression, comments, definition)
-    found += [each for each in checker.take() if not suppressor.suppresses(each)]
+        about_comments.append(checker.run([(Suppression, comments)], definition))
+    found += [each for each in one_for_each_cause(about_comments) if not suppressor.suppresses(each)]
 
     wanted = {definition.file for definition in asked}
 
@@ -123,4 +125,4 @@ def _check(checker: Checker, asked: list[Workflow | Action], target: Target, con
             and reported.rule.id not in config.ignored_in(path)
         )
 
-    return list(filter(is_shown, found))
+    return list(filter(is_shown, found)), [fault for result in results + about_comments for fault in result.faults]

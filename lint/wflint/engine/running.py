@@ -48,7 +48,7 @@ def lint_targets(
 ) -> list[Outcome]:
     """In the order of the targets. Raises UsageError if there is nothing to lint, or for the only target's config."""
     if len(targets) == 1:
-        outcomes = [work(targets[0], options)]
+        outcomes = [work(targets[0], options._replace(jobs=jobs))]
     else:
         # Repositories that are linted together find each other by their `origin`.
         siblings = {name: str(target.root) for target in reversed(targets) if (name := target.open().name)}
@@ -71,9 +71,11 @@ def _in_parallel(tasks: list[_Task], jobs: int) -> Iterator[Outcome]:
         min(jobs, len(tasks)), initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
     )
     try:
-        for task, future in [(task, pool.submit(task.run)) for task in tasks]:
+        # The largest go first, so that no core is left alone with one at the end.
+        futures = {task.target: pool.submit(task.run) for task in sorted(tasks, key=lambda task: -task.target.size())}
+        for task in tasks:
             try:
-                yield future.result()
+                yield futures[task.target].result()
             except BrokenProcessPool:
                 # Any of the pool's tasks may have killed it, so each gets another try alone.
                 yield task.failed("its process died") if len(tasks) == 1 else next(_in_parallel([task], 1))

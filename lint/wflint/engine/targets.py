@@ -23,6 +23,11 @@ class Target:
         self.files: list[Path] = []
         self.unsaved: dict[Path, SourceFile] = {}
 
+    def size(self) -> int:
+        """A cheap guess at the work that it takes, in bytes."""
+        paths = self.open().workflow_paths if self.is_whole else self.files
+        return sum(os.path.getsize(path) for path in paths if os.path.isfile(path))
+
     def open(self) -> Repository:
         return Repository(self.root, self.unsaved, self.is_loose)
 

@@ -1,0 +1,101 @@
+"""Check one repository's files on several cores, by forking once they are parsed."""
+
+import gc
+import io
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from wflint.api import Action, Rule, Workflow
+from wflint.engine import registry
+from wflint.engine.checking import Checker, Result
+from wflint.source.file import SourceFile
+
+# A share must be worth more than the fork and the pages that it copies.
+_MIN_SHARE = 12_000  # characters
+Definitions = list[Workflow | Action]
+
+
+def check_all(checker: Checker, definitions: Definitions, jobs: int) -> list[Result]:
+    facts = checker.facts
+    size = sum(len(each.file.text) for each in definitions)
+    # Fetching and ShellCheck run programs of their own, whose results the forks could not share.
+    can_fork = sys.platform == "linux" and not (facts.settings.is_online or facts.settings.shellcheck)
+    count = min(jobs, size // _MIN_SHARE) if can_fork else 1
+    own, *others = _shares(checker, definitions, count) if count > 1 else [definitions]
+    children = [(share, _fork(checker, share)) for share in others if share]
+    results = {each: checker.check(each) for each in own}
+    for share, child in children:
+        received = _receive(checker, *child) if child else None
+        results |= zip(share, received or map(checker.check, share), strict=True)
+    return [results[definition] for definition in definitions]
+
+
+def _shares(checker: Checker, definitions: Definitions, count: int) -> list[Definitions]:
+    """Of about equal size. A workflow stays with those it calls where that fits, as they share their scenarios."""
+    weights = {each: len(each.file.text) for each in definitions}
+    limit = sum(weights.values()) / count
+    shares: list[Definitions] = [[]]
+    load = 0
+    for definition in definitions:
+        for each in (definition, *checker.facts.calls.used_by([definition])):
+            if (weight := weights.pop(each, None)) is not None:
+                if load + weight / 2 > limit * len(shares):
+                    shares.append([])
+                shares[-1].append(each)
+                load += weight
+    return shares
+
+
+def _fork(checker: Checker, share: Definitions) -> tuple[int, int] | None:
+    """The child and the pipe from it. None, like a child that fails, leaves the share to the parent."""
+    import pickle
+
+    class Sender(pickle.Pickler):
+        def persistent_id(self, item: Any) -> Any:
+            if type(item) is SourceFile:
+                return id(item), item.path
+            return item.id if type(item) is Rule else None
+
+    gc.freeze()
+    try:
+        reading, writing = os.pipe()
+        child = os.fork()
+    except OSError:
+        return None
+    if child:
+        os.close(writing)
+        return child, reading
+    try:
+        os.close(reading)
+        results = [checker.check(each) for each in share]
+        with open(writing, "wb") as stream:
+            Sender(stream).dump(results)
+    finally:
+        os._exit(0)
+
+
+def _receive(checker: Checker, child: int, pipe: int) -> list[Result] | None:
+    import pickle
+
+    facts = checker.facts
+    # What was read before the fork has the same address in the child.
+    files = {id(file): file for file in [*(each.file for each in facts.repository.loaded), *facts.calls.foreign]}
+
+    class Receiver(pickle.Unpickler):
+        def persistent_load(self, reference: str | tuple[int, Path]) -> Any:
+            if isinstance(reference, str):
+                return registry.all_rules()[reference]
+            address, path = reference
+            known = files.get(address)
+            return known if known and known.path == path else facts.repository.definition(path).file
+
+    with open(pipe, "rb") as stream:
+        data = stream.read()
+    os.waitpid(child, 0)
+    with suppress(pickle.UnpicklingError, EOFError):
+        results: list[Result] = Receiver(io.BytesIO(data)).load()
+        return results
+    return None
