@@ -217,10 +217,9 @@ class Workflow(Definition):
         self.concurrency = section(Concurrency, entry("concurrency"))
         self.cache_mode = text_of(entry("cache-mode"))
         self.defaults = Defaults(self.node)
-        self.jobs = {
-            job.key.text.lower(): Job(self, job.key, job.value, ("jobs", job.key.text))
-            for job in entries(self.node.get("jobs"))
-        }
+        self.jobs: dict[str, Job] = {}
+        for key, node, _ in entries(self.node.get("jobs")):
+            self.jobs.setdefault(key.text.lower(), Job(self, key, node, ("jobs", key.text)))
 
     @property
     def all_jobs(self) -> list[Job]:
