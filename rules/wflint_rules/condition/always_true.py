@@ -35,6 +35,7 @@ from wflint.api import (
     rule,
 )
 
+_VARYING = ("needs", "steps", "env")
 _GUARDS = ("github.event_name", "github.event.action", "github.ref", "github.ref_name", "github.ref_type")
 
 
@@ -63,7 +64,7 @@ _GUARDS = ("github.event_name", "github.event.action", "github.ref", "github.ref
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     for whole in conditions(facts, definition):
         field, text = whole.report.field, whole.report.text
-        if text.has_status_function or text.reads("needs") or text.reads("steps") or not text.references:
+        if text.has_status_function or not text.references or any(read.path[0] in _VARYING for read in text.references):
             continue
         if all(read.name in _GUARDS for read in text.references):
             continue

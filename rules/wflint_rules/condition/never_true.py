@@ -25,6 +25,7 @@ steps:
 from collections.abc import Iterator
 
 from wflint.analysis.conditions.outcomes import (
+    can_hold,
     fixed_truth,
     follows_from_elsewhere,
     is_shared,
@@ -62,12 +63,15 @@ from wflint.api import (
         "matrix/impossible-value",
         "reusable/input-of-other-trigger",
         "cache/hit-misread",
+        "runner/step-for-other-os",
     ),
 )
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     for whole in conditions(facts, definition):
         field, text = whole.report.field, whole.report.text
-        if fixed_truth(facts, whole) is not False or is_shared(whole) or follows_from_elsewhere(facts, field):
+        if can_hold(facts, field) or fixed_truth(facts, whole) is not False:
+            continue
+        if is_shared(whole) or follows_from_elsewhere(facts, field):
             continue
         known = [
             whole.at(read.node).span.label(f"is {listing(values, 'or')}")

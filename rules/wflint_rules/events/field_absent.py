@@ -2,7 +2,7 @@
 
 The read is always empty: a push has no `pull_request`, and a comment on a pull request has only `issue`. The conditions
 of the job and step count too. A read with a working fallback is left alone, and so is a workflow that can be called.
-So is a script that looks at the event's name. In an `if` that can still hold it is a note.
+So is a script that looks at the event's name. In a test that can still hold it is a note.
 
 ```yaml bad
 on: push
@@ -54,8 +54,8 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
             if read.path[0] != "github" or key in seen or not _may_lack(facts, workflow, key):
                 continue
             part = whole.at(read.node)
-            found = outcomes(facts, part)
-            if not found or any(value.options not in ((None,), ("",)) for _, value in found) or is_shared(part):
+            are_empty = (value.options in ((None,), ("",)) for _, value in outcomes(facts, part))
+            if not next(are_empty, False) or not all(are_empty) or is_shared(part):
                 continue
             is_decisive = fixed_truth(facts, whole) is False
             if not is_decisive and is_optional(whole.root, read.node, text.is_condition):
@@ -69,7 +69,9 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
                 part.span,
                 help="read a field that these events have, or add the trigger that was meant",
                 related=[workflow.on.span.label("the triggers")],
-                severity=None if is_decisive or not text.is_condition else Severity.NOTE,
+                severity=None
+                if is_decisive or not (text.is_condition or whole.type.kind == "boolean")
+                else Severity.NOTE,
             )
 
 

@@ -77,5 +77,5 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
         )
 
 
-def _in_each_leg(facts: Facts, job: Job, part: Part) -> list[Value]:
-    return [value for _, value in facts.ask_job(job, lambda run: Place(run).expression(part.report.text, part.node))]
+def _in_each_leg(facts: Facts, job: Job, part: Part) -> Iterator[Value]:
+    return (value for _, value in facts.ask_job(job, lambda run: Place(run).expression(part.report.text, part.node)))

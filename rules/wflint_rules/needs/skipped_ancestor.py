@@ -81,13 +81,15 @@ def check(job: Job, facts: Facts) -> Iterator[Finding]:
 
 
 def _shows(facts: Facts, job: Job, survivor: Job, ancestor: Job, shared: set[tuple[str, ...]]) -> bool:
-    others = [need for need in facts.graph(job.workflow).needs[job] if need is not survivor]
+    graph = facts.graph(job.workflow)
+    others = [need for need in graph.needs[job] if need is not survivor]
     for run in facts.runs(job.workflow):
         if not may_skip_itself(run, ancestor) or own_condition(run, job) is False or not all(map(run.can_run, others)):
             continue
         # Conditions that read the same things may well go together, unless the dry run shows them apart.
         is_certain = not run.can_run(ancestor) and can_ever_run(facts, ancestor)
-        is_apart = subjects(ancestor).isdisjoint(shared | subjects(survivor))
+        between = (each for each in graph.ancestors(job) if graph.depends_on(each, ancestor))
+        is_apart = subjects(ancestor).isdisjoint(shared.union(*map(subjects, between)))
         if (is_certain or is_apart) and run.can_run(survivor) and survives(facts, run, survivor, ancestor):
             return True
     return False

@@ -22,7 +22,7 @@ class Gate(NamedTuple):
 
 @analysis
 def gate(facts: Facts, job: Job) -> Gate | None:
-    graph, known = facts.graph(job.workflow), table("conditions")
+    graph = facts.graph(job.workflow)
     needs = graph.needs.get(job, [])
     if not needs or job.outputs or job.strategy or job.environment:
         return None
@@ -39,13 +39,17 @@ def gate(facts: Facts, job: Job) -> Gate | None:
     if any(step.uses for step in job.steps):
         return Gate(None, True)
     can_fail = any(_can_fail(step) for step in job.steps)
-    words = re.findall("[a-z]+", f"{job.id} {job.name.text if job.name else ''}".lower())
-    if not (results and can_fail) and (graph.dependants[job] or not set(words) & set(known["gate_words"])):
+    if not (results and can_fail) and (graph.dependants[job] or not _is_called(job, "gate_words")):
         return None
     text = job.node.span.text.lower()
     literals = {node.value for field in job.fields for node in field.text.nodes if isinstance(node, Literal)}
     is_blind = "failure" in literals and "skipped" not in text and "'success'" not in text and '"success"' not in text
     return Gate(None if results & {"*", "?"} else frozenset(results), can_fail, is_blind)
+
+
+def _is_called(job: Job, kind: str) -> bool:
+    words = re.findall("[a-z]+", f"{job.id} {job.name.text if job.name else ''}".lower())
+    return any(word in table("conditions")[kind] for word in words)
 
 
 def _is_idle(step: Step) -> bool:
@@ -65,8 +69,10 @@ def _can_fail(step: Step) -> bool:
 
 
 def is_optional_work(job: Job) -> bool:
-    """Whether a gate may well leave it out: it may fail, runs only at times, or deploys."""
+    """Whether a gate may well leave it out: it may fail, runs only at times, deploys, or only informs."""
     writes = job.permissions is not None and any(
         job.permissions.level(s) == "write" for s in ("contents", "pages", "packages")
     )
-    return bool(job.continue_on_error or job.condition or job.environment or writes)
+    return bool(job.continue_on_error or job.condition or job.environment or writes) or _is_called(
+        job, "advisory_words"
+    )

@@ -1,6 +1,6 @@
 """Evaluate part of an expression in every scenario that gets to it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from wflint.analysis.conditions.parts import Part
@@ -8,6 +8,7 @@ from wflint.analysis.dryrun.contexts import Place
 from wflint.analysis.dryrun.memo import distinct
 from wflint.analysis.dryrun.runs import WorkflowRun
 from wflint.analysis.facts import Facts
+from wflint.expr.syntax import Comparison
 from wflint.expr.usage import Test, guards
 from wflint.expr.values import Value
 from wflint.model.workflow import Action, Field, Job, Workflow
@@ -37,26 +38,35 @@ def ask(facts: Facts, field: Field, question: Callable[[Place], _T]) -> Iterator
         yield Place(run), answer
 
 
-def outcomes(facts: Facts, part: Part) -> list[tuple[Place, Value]]:
+def outcomes(facts: Facts, part: Part) -> Iterator[tuple[Place, Value]]:
     """The part's value wherever the operands before it let it be evaluated."""
-    text, before = part.report.text, guards(part.root, part.node)
+    text, before = part.report.text, guards(part.root, part.node) if part.node is not part.root else []
 
     def value(place: Place) -> Value | None:
         is_passed_over = any(place.expression(text, guard).truth is (not needed) for guard, needed in before)
         return None if is_passed_over else place.expression(text, part.node)
 
-    return [(place, found) for place, found in ask(facts, part.report.field, value) if found is not None]
+    return ((place, found) for place, found in ask(facts, part.report.field, value) if found is not None)
 
 
 def fixed_truth(facts: Facts, part: Part) -> bool | None:
     """The truth that the part has in every scenario, if there is one."""
-    truths = {value.truth for _, value in outcomes(facts, part)}
-    return truths.pop() if len(truths) == 1 else None
+    truths = (value.truth for _, value in outcomes(facts, part))
+    first = next(truths, None)
+    return first if first is not None and all(truth is first for truth in truths) else None
 
 
 def is_dead(facts: Facts, part: Part) -> bool:
-    """Whether the part is in an `if` that never holds."""
-    return part.report.text.is_condition and fixed_truth(facts, part.at(part.root)) is False
+    """Whether this test, which never matches, is false in an `if` that never holds."""
+    is_false = not isinstance(part.node, Comparison) or part.node.operator == "=="
+    return is_false and part.report.text.is_condition and fixed_truth(facts, part.at(part.root)) is False
+
+
+def can_hold(facts: Facts, field: Field) -> bool:
+    """Whether the dry run lets the job or step of this `if` run. Most rules need that answer, so it costs nothing."""
+    if field.step is not None:
+        return any(map(facts.dry_run.reaching, facts.dry_run.sites(field.step)))
+    return field.job is not None and field.path[2:] == ("if",) and can_ever_run(facts, field.job)
 
 
 def is_shared(part: Part) -> bool:
@@ -64,9 +74,10 @@ def is_shared(part: Part) -> bool:
     return part.report.field.owner.document.is_shared(part.span)
 
 
-def never_matches(test: Test, values: list[Value]) -> bool:
+def never_matches(test: Test, values: Iterable[Value]) -> bool:
     """`values` are those of the test itself."""
-    return bool(values) and all(value.truth is (test.operator == "!=") for value in values)
+    verdicts = (value.truth is (test.operator == "!=") for value in values)
+    return next(verdicts, False) and all(verdicts)
 
 
 def self_started(part: Part) -> Workflow | None:
