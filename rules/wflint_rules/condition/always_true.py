@@ -21,46 +21,16 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.conditions.outcomes import (
-    fixed_truth,
-    follows_from_elsewhere,
-    is_shared,
-)
+from wflint.analysis.conditions.outcomes import fixed_truth, follows_from_elsewhere, is_shared
 from wflint.analysis.conditions.parts import conditions
-from wflint.api import (
-    Definition,
-    Facts,
-    Finding,
-    Severity,
-    rule,
-)
+from wflint.api import Definition, Facts, Finding, Severity, rule
+from wflint_rules.condition import CAUSES
 
 _VARYING = ("needs", "steps", "env")
 _GUARDS = ("github.event_name", "github.event.action", "github.ref", "github.ref_name", "github.ref_type")
 
 
-@rule(
-    "condition/always-true",
-    Severity.NOTE,
-    yields_to=(
-        "condition/constant",
-        "condition/contradiction",
-        "condition/impossible-value",
-        "condition/malformed-ref",
-        "condition/boolean-against-string",
-        "condition/string-as-boolean",
-        "condition/constant-operand",
-        "condition/tautology",
-        "condition/workflow-call-event",
-        "condition/missing-status-function",
-        "events/not-a-trigger",
-        "events/ref-filtered-out",
-        "events/field-absent",
-        "matrix/impossible-value",
-        "reusable/input-of-other-trigger",
-        "cache/hit-misread",
-    ),
-)
+@rule("condition/always-true", Severity.NOTE, yields_to=CAUSES)
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     for whole in conditions(facts, definition):
         field, text = whole.report.field, whole.report.text

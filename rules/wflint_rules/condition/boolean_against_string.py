@@ -27,18 +27,9 @@ steps:
 from collections.abc import Iterator
 
 from wflint.analysis.conditions.flags import may_be_the_word_false
-from wflint.analysis.conditions.outcomes import (
-    outcomes,
-)
+from wflint.analysis.conditions.outcomes import outcomes
 from wflint.analysis.conditions.parts import Part, comparisons
-from wflint.api import (
-    Definition,
-    Facts,
-    Finding,
-    Fix,
-    Severity,
-    rule,
-)
+from wflint.api import Definition, Facts, Finding, Fix, Severity, rule
 from wflint.expr.operators import equal
 from wflint.expr.syntax import Comparison, Literal, Not, reference
 from wflint.expr.usage import as_test

@@ -18,17 +18,9 @@ steps:
 from collections.abc import Iterator
 
 from wflint.analysis.conditions.logic import constant_truth
-from wflint.analysis.conditions.outcomes import (
-    what_it_guards,
-)
+from wflint.analysis.conditions.outcomes import what_it_guards
 from wflint.analysis.typecheck import reports
-from wflint.api import (
-    Definition,
-    Facts,
-    Finding,
-    Severity,
-    rule,
-)
+from wflint.api import Definition, Facts, Finding, Severity, rule
 from wflint.expr.syntax import Literal
 
 

@@ -18,17 +18,9 @@ steps:
 from collections.abc import Iterator
 
 from wflint.analysis.conditions.logic import settled_by
-from wflint.analysis.conditions.outcomes import (
-    is_shared,
-)
+from wflint.analysis.conditions.outcomes import is_shared
 from wflint.analysis.conditions.parts import chains, conditions
-from wflint.api import (
-    Definition,
-    Facts,
-    Finding,
-    Severity,
-    rule,
-)
+from wflint.api import Definition, Facts, Finding, Severity, rule
 from wflint.expr.syntax import Call, Expr
 from wflint.expr.usage import is_logical
 

@@ -19,15 +19,7 @@ from collections.abc import Iterator
 
 from wflint.analysis.conditions.parts import tests
 from wflint.analysis.conditions.refs import malformed
-from wflint.api import (
-    Definition,
-    Facts,
-    Finding,
-    Fix,
-    Severity,
-    code,
-    rule,
-)
+from wflint.api import Definition, Facts, Finding, Fix, Severity, code, rule
 from wflint.expr.usage import as_test
 
 

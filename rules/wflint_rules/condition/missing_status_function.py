@@ -19,20 +19,10 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.conditions.outcomes import (
-    what_it_guards,
-)
+from wflint.analysis.conditions.outcomes import what_it_guards
 from wflint.analysis.conditions.parts import Part, tests
 from wflint.analysis.conditions.skipping import subjects
-from wflint.api import (
-    Definition,
-    Facts,
-    Finding,
-    Fix,
-    Job,
-    Severity,
-    rule,
-)
+from wflint.api import Definition, Facts, Finding, Fix, Job, Severity, rule
 from wflint.expr.syntax import Not
 from wflint.expr.usage import is_logical, parents
 from wflint.source.edits import Edit, replace_text

@@ -33,39 +33,11 @@ from wflint.analysis.conditions.outcomes import (
     what_it_guards,
 )
 from wflint.analysis.conditions.parts import conditions
-from wflint.api import (
-    Definition,
-    Facts,
-    Finding,
-    Severity,
-    listing,
-    rule,
-)
+from wflint.api import Definition, Facts, Finding, Severity, listing, rule
+from wflint_rules.condition import CAUSES
 
 
-@rule(
-    "condition/never-true",
-    Severity.WARNING,
-    yields_to=(
-        "condition/constant",
-        "condition/contradiction",
-        "condition/impossible-value",
-        "condition/malformed-ref",
-        "condition/boolean-against-string",
-        "condition/string-as-boolean",
-        "condition/constant-operand",
-        "condition/tautology",
-        "condition/workflow-call-event",
-        "condition/missing-status-function",
-        "events/not-a-trigger",
-        "events/ref-filtered-out",
-        "events/field-absent",
-        "matrix/impossible-value",
-        "reusable/input-of-other-trigger",
-        "cache/hit-misread",
-        "runner/step-for-other-os",
-    ),
-)
+@rule("condition/never-true", Severity.WARNING, yields_to=CAUSES)
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     for whole in conditions(facts, definition):
         field, text = whole.report.field, whole.report.text

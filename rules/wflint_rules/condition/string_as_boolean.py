@@ -29,14 +29,7 @@ from collections.abc import Iterator
 
 from wflint.analysis.conditions.flags import may_be_the_word_false
 from wflint.analysis.conditions.parts import expressions
-from wflint.api import (
-    Definition,
-    Facts,
-    Finding,
-    Fix,
-    Severity,
-    rule,
-)
+from wflint.api import Definition, Facts, Finding, Fix, Severity, rule
 from wflint.expr.syntax import Access, Comparison, Not, references
 from wflint.expr.usage import parents
 

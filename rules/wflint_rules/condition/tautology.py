@@ -19,15 +19,7 @@ from collections.abc import Iterator
 
 from wflint.analysis.conditions.logic import settled_by
 from wflint.analysis.conditions.parts import Part, chains, tests
-from wflint.api import (
-    Definition,
-    Facts,
-    Finding,
-    Fix,
-    Severity,
-    code,
-    rule,
-)
+from wflint.api import Definition, Facts, Finding, Fix, Severity, code, rule
 from wflint.expr.operators import equal
 from wflint.expr.usage import Test, as_test, is_logical
 

@@ -17,15 +17,7 @@ from collections.abc import Iterator
 
 from wflint.analysis.conditions.mending import as_one_expression, text_outside
 from wflint.analysis.typecheck import reports
-from wflint.api import (
-    Definition,
-    Facts,
-    Finding,
-    Fix,
-    Severity,
-    code,
-    rule,
-)
+from wflint.api import Definition, Facts, Finding, Fix, Severity, code, rule
 
 
 @rule("condition/text-outside-expression", Severity.WARNING)

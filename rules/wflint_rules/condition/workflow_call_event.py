@@ -22,13 +22,7 @@ steps:
 from collections.abc import Iterator
 
 from wflint.analysis.conditions.parts import tests
-from wflint.api import (
-    Definition,
-    Facts,
-    Finding,
-    Severity,
-    rule,
-)
+from wflint.api import Definition, Facts, Finding, Severity, rule
 from wflint.expr.operators import equal
 
 

@@ -22,27 +22,19 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.conditions.outcomes import (
-    fixed_truth,
-    is_shared,
-    outcomes,
-)
+from wflint.analysis.conditions.outcomes import fixed_truth, is_shared, outcomes
 from wflint.analysis.conditions.parts import Part, expressions
 from wflint.analysis.dryrun.events import Event
-from wflint.api import (
-    Facts,
-    Finding,
-    Severity,
-    Workflow,
-    code,
-    listing,
-    rule,
-)
+from wflint.api import Facts, Finding, Severity, Workflow, code, listing, rule
 from wflint.expr.syntax import references
 from wflint.expr.usage import is_optional
 
 
-@rule("events/field-absent", Severity.WARNING, yields_to=("expression/unknown-property",))
+@rule(
+    "events/field-absent",
+    Severity.WARNING,
+    yields_to=("expression/unknown-property", "concurrency/merges-unrelated-runs"),
+)
 def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     if workflow.call or workflow.on is None:
         return

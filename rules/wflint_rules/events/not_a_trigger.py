@@ -28,16 +28,7 @@ from wflint.analysis.conditions.outcomes import (
     under_each_trigger,
 )
 from wflint.analysis.conditions.parts import Part, tests
-from wflint.api import (
-    Facts,
-    Finding,
-    Severity,
-    Workflow,
-    code,
-    listing,
-    nearest,
-    rule,
-)
+from wflint.api import Facts, Finding, Severity, Workflow, code, listing, nearest, rule
 from wflint.expr.syntax import Literal
 from wflint.expr.usage import Test
 
@@ -45,9 +36,7 @@ _NOUNS = {"github.event_name": "event", "github.event.action": "activity type", 
 
 
 @rule(
-    "events/not-a-trigger",
-    Severity.WARNING,
-    yields_to=("condition/impossible-value", "condition/workflow-call-event"),
+    "events/not-a-trigger", Severity.WARNING, yields_to=("condition/impossible-value", "condition/workflow-call-event")
 )
 def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     for part, test in tests(facts, workflow):

@@ -33,14 +33,7 @@ from wflint.analysis.conditions.outcomes import (
     under_each_trigger,
 )
 from wflint.analysis.conditions.parts import tests
-from wflint.api import (
-    Facts,
-    Finding,
-    Severity,
-    Workflow,
-    listing,
-    rule,
-)
+from wflint.api import Facts, Finding, Severity, Workflow, listing, rule
 
 _REFS = ("github.ref", "github.ref_name", "github.ref_type")
 

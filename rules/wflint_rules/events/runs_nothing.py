@@ -20,17 +20,8 @@ if: github.event_name == 'schedule' || github.head_ref == 'next'
 
 from collections.abc import Iterator
 
-from wflint.analysis.conditions.outcomes import (
-    can_ever_run,
-)
-from wflint.api import (
-    Facts,
-    Finding,
-    Severity,
-    Workflow,
-    code,
-    rule,
-)
+from wflint.analysis.conditions.outcomes import can_ever_run
+from wflint.api import Facts, Finding, Severity, Workflow, code, rule
 from wflint.expr.usage import as_test
 
 

@@ -21,7 +21,11 @@ from wflint.analysis.typecheck import flaws
 from wflint.api import Definition, Facts, Finding, Severity, rule
 
 
-@rule("expression/not-allowed", Severity.ERROR)
+@rule(
+    "expression/not-allowed",
+    Severity.ERROR,
+    yields_to=("action/invalid-uses", "permissions/invalid-level", "reusable/invalid-reference"),
+)
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     for problem, is_minor in flaws(facts, definition, "not-allowed"):
         yield Finding.of(problem, Severity.WARNING if is_minor else None)

@@ -19,7 +19,7 @@ from wflint.analysis.typecheck import flaws
 from wflint.api import Definition, Facts, Finding, Severity, rule
 
 
-@rule("expression/object-as-text", Severity.ERROR)
+@rule("expression/object-as-text", Severity.ERROR, yields_to=("reusable/input-type",))
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     for problem, is_minor in flaws(facts, definition, "object-as-text"):
         yield Finding.of(problem, Severity.WARNING if is_minor else None)

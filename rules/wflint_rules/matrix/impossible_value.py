@@ -26,25 +26,10 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.conditions.outcomes import (
-    fixed_truth,
-    is_commented_out,
-    is_dead,
-    is_shared,
-    never_matches,
-)
+from wflint.analysis.conditions.outcomes import fixed_truth, is_commented_out, is_dead, is_shared, never_matches
 from wflint.analysis.conditions.parts import Part, tests
 from wflint.analysis.dryrun.contexts import Place
-from wflint.api import (
-    Facts,
-    Finding,
-    Job,
-    Severity,
-    Value,
-    Workflow,
-    listing,
-    rule,
-)
+from wflint.api import Facts, Finding, Job, Severity, Value, Workflow, listing, rule
 
 
 @rule(

@@ -1,67 +1,53 @@
-"""Some legs lack a matrix key where an empty value cannot work.
+"""Some legs lack a matrix key that is used as a version.
 
-A job with an empty `runs-on` or `timeout-minutes` fails to start. An empty version after `==`, `@` or an image's `:`,
-or as the version of a setup action, fails or picks another version, which is a warning. Keys that only add options,
-have a fallback, or are used by steps that those legs skip are left alone.
+After `==`, `@` or an image's `:`, or as the version of a setup action, the empty value fails or picks another version.
+Keys that only add options, have a fallback, or are used by steps that those legs skip are left alone. An empty runner
+or timeout is for `runner/empty-label` and `timeout/empty-value`.
 
 ```yaml bad
 strategy:
   matrix:
     python: ['3.12', '3.13']
     include:
-      - {python: '3.13', os: windows-latest}
-runs-on: ${{ matrix.os }}  # finding: matrix.os
+      - {python: '3.13', torch: '2.9'}
+steps:
+  - run: pip install torch==${{ matrix.torch }}  # finding: matrix.torch
 ```
 ```yaml good
 strategy:
   matrix:
     python: ['3.12', '3.13']
     include:
-      - {python: '3.13', os: windows-latest}
-runs-on: ${{ matrix.os || 'ubuntu-latest' }}
+      - {python: '3.13', torch: '2.9'}
+steps:
+  - run: pip install torch==${{ matrix.torch || '2.8' }}
 ```
 """
 
 from collections.abc import Iterator
 
-from wflint.analysis.conditions.outcomes import (
-    outcomes,
-)
+from wflint.analysis.conditions.outcomes import outcomes
 from wflint.analysis.conditions.parts import Part, expressions
-from wflint.api import (
-    Facts,
-    Finding,
-    Severity,
-    Workflow,
-    code,
-    rule,
-)
+from wflint.api import Facts, Finding, Severity, Workflow, code, rule
 from wflint.expr.syntax import reference
 
-_NEEDED_TO_START = (("runs-on",), ("timeout-minutes",))
 
-
-@rule("matrix/key-missing-in-leg", Severity.ERROR)
+@rule("matrix/key-missing-in-leg", Severity.WARNING)
 def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     for whole in expressions(facts, workflow):
         field = whole.report.field
         if field.job is None or field.job.matrix is None or whole.report.flaws:
             continue
         read = reference(whole.root)
-        if read is None or read.path[0] != "matrix":
-            continue
-        is_fatal = field.path[2:] in _NEEDED_TO_START and field.text.tree is not None
-        if not is_fatal and not _is_version(whole, read.path):
+        if read is None or read.path[0] != "matrix" or not _is_version(whole, read.path):
             continue
         lacking = (place.run.leg for place, value in outcomes(facts, whole) if value.options == (None,))
         if leg := next((leg for leg in lacking if leg.is_exact), None):
-            outcome = "that job fails to start" if is_fatal else "the version is empty there"
             yield Finding(
-                f"the leg {code(leg.label)} has no {whole.quoted}, so {outcome}",
+                f"the leg {code(leg.label)} has no {whole.quoted}, so the version is empty there",
                 whole.span,
                 help="give every leg a value, or add a fallback with `||`",
                 related=[field.job.matrix.span.label("the matrix")],
-                severity=None if is_fatal else Severity.WARNING,
             )
 
 

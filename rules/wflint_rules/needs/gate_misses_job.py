@@ -35,19 +35,9 @@ jobs:
 from collections.abc import Iterator
 
 from wflint.analysis.conditions.gates import gate, is_optional_work
-from wflint.analysis.conditions.outcomes import (
-    is_commented_out,
-)
+from wflint.analysis.conditions.outcomes import is_commented_out
 from wflint.analysis.conditions.skipping import has_status_function
-from wflint.api import (
-    Facts,
-    Finding,
-    Job,
-    Severity,
-    code,
-    listing,
-    rule,
-)
+from wflint.api import Facts, Finding, Job, Severity, code, listing, rule
 
 
 @rule("needs/gate-misses-job", Severity.WARNING, only=lambda job: len(job.needs) > 1)

@@ -89,7 +89,3 @@ def comparisons(facts: Facts, definition: Definition) -> list[Part]:
 def tests(facts: Facts, definition: Definition) -> list[tuple[Part, Test]]:
     """Each read that is held against a literal."""
     return [(part, test) for part in _operations(facts, definition) if (test := as_test(part.node))]
-
-
-def calls(facts: Facts, definition: Definition, name: str) -> list[Part]:
-    return [part for part in _operations(facts, definition) if isinstance(part.node, Call) and part.node.name == name]
