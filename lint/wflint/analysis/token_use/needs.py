@@ -73,8 +73,12 @@ def _own_needs(facts: Facts, job_run: JobRun) -> Iterator[Need]:
 
 
 def _applies(run: StepRun, claim: Claim) -> bool | None:
-    """Whether the step's inputs ask for it. None where a switch that turns it on is unknown."""
+    """Whether the event and the step's inputs ask for it. None where the event, or a switch, is unknown."""
     answer: bool | None = True
+    if "free_on" in claim.entry:
+        if run.job_run.event_name == claim.entry["free_on"]:
+            return False
+        answer = run.job_run.event_name is not None or None
     for condition in claim.entry.get("if", []) if claim.command is None else ():
         name, equals, wanted = condition.partition("=")
         value = run.input(name.strip("!"))
