@@ -5,25 +5,25 @@ calls and names those that are really read. By default it reports a call whose c
 the `strict` profile it reports every `inherit`, as a warning.
 
 ```yaml bad
-uses: ./.github/workflows/upload.yml
+uses: ./.github/workflows/report.yml
 secrets: inherit  # finding: inherit
-# file: .github/workflows/upload.yml
+# file: .github/workflows/report.yml
 on:
   workflow_call:
-    secrets: {HF_TOKEN: {required: true}}
+    secrets: {SLACK_URL: {required: true}}
 jobs:
-  upload: {runs-on: ubuntu-latest, steps: [{run: make upload, env: {HF_TOKEN: "${{ secrets.HF_TOKEN }}"}}]}
+  report: {runs-on: ubuntu-latest, steps: [{run: ./notify.sh, env: {SLACK_URL: "${{ secrets.SLACK_URL }}"}}]}
 ```
 ```yaml good
-uses: ./.github/workflows/upload.yml
+uses: ./.github/workflows/report.yml
 secrets:
-  HF_TOKEN: ${{ secrets.HF_TOKEN }}
-# file: .github/workflows/upload.yml
+  SLACK_URL: ${{ secrets.SLACK_URL }}
+# file: .github/workflows/report.yml
 on:
   workflow_call:
-    secrets: {HF_TOKEN: {required: true}}
+    secrets: {SLACK_URL: {required: true}}
 jobs:
-  upload: {runs-on: ubuntu-latest, steps: [{run: make upload, env: {HF_TOKEN: "${{ secrets.HF_TOKEN }}"}}]}
+  report: {runs-on: ubuntu-latest, steps: [{run: ./notify.sh, env: {SLACK_URL: "${{ secrets.SLACK_URL }}"}}]}
 ```
 """
 

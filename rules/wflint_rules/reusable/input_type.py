@@ -48,7 +48,7 @@ from wflint.source.scalars import resolve_plain
 _KINDS = {"string": "text", "null": "empty", "boolean": "a boolean", "number": "a number", "object": "a list or object"}
 
 
-@rule("reusable/input-type", Severity.ERROR, only=is_call)
+@rule("reusable/input-type", Severity.ERROR, only=is_call, yields_to=("expression/object-as-text",))
 def check(run: JobRun, facts: Facts) -> Iterator[Finding]:
     called = contract(facts, run.job)
     for name, text in run.job.inputs.items() if called else ():

@@ -22,7 +22,7 @@ from wflint.api import Facts, Finding, Fix, Job, Severity, code, rule
 from wflint.source.edits import replace_text
 
 
-@rule("reusable/invalid-reference", Severity.ERROR, only=is_call)
+@rule("reusable/invalid-reference", Severity.ERROR, only=is_call, yields_to=("expression/not-allowed",))
 def check(job: Job, facts: Facts) -> Iterator[Finding]:
     assert job.uses is not None
     text, fault = job.uses.text, malformation(job.uses)

@@ -3,24 +3,24 @@
 GitHub refuses the caller. With `secrets: inherit` it does not check.
 
 ```yaml bad
-uses: ./.github/workflows/upload.yml  # finding: ./.github/workflows/upload.yml
-# file: .github/workflows/upload.yml
+uses: ./.github/workflows/publish.yml  # finding: ./.github/workflows/publish.yml
+# file: .github/workflows/publish.yml
 on:
   workflow_call:
-    secrets: {HF_TOKEN: {required: true}}
+    secrets: {PYPI_TOKEN: {required: true}}
 jobs:
-  upload: {runs-on: ubuntu-latest, steps: [{run: make upload, env: {HF_TOKEN: "${{ secrets.HF_TOKEN }}"}}]}
+  publish: {runs-on: ubuntu-latest, steps: [{run: uv publish, env: {PYPI_TOKEN: "${{ secrets.PYPI_TOKEN }}"}}]}
 ```
 ```yaml good
-uses: ./.github/workflows/upload.yml
+uses: ./.github/workflows/publish.yml
 secrets:
-  HF_TOKEN: ${{ secrets.HF_TOKEN }}
-# file: .github/workflows/upload.yml
+  PYPI_TOKEN: ${{ secrets.PYPI_TOKEN }}
+# file: .github/workflows/publish.yml
 on:
   workflow_call:
-    secrets: {HF_TOKEN: {required: true}}
+    secrets: {PYPI_TOKEN: {required: true}}
 jobs:
-  upload: {runs-on: ubuntu-latest, steps: [{run: make upload, env: {HF_TOKEN: "${{ secrets.HF_TOKEN }}"}}]}
+  publish: {runs-on: ubuntu-latest, steps: [{run: uv publish, env: {PYPI_TOKEN: "${{ secrets.PYPI_TOKEN }}"}}]}
 ```
 """
 

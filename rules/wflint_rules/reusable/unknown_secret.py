@@ -3,26 +3,26 @@
 GitHub refuses the caller. Only `secrets: inherit` hands over secrets that are not declared.
 
 ```yaml bad
-uses: ./.github/workflows/upload.yml
+uses: ./.github/workflows/train.yml
 secrets:
-  HF_TOKNE: ${{ secrets.HF_TOKEN }}  # finding: HF_TOKNE
-# file: .github/workflows/upload.yml
+  WANDB_KYE: ${{ secrets.WANDB_KEY }}  # finding: WANDB_KYE
+# file: .github/workflows/train.yml
 on:
   workflow_call:
-    secrets: {HF_TOKEN: {required: true}}
+    secrets: {WANDB_KEY: {required: true}}
 jobs:
-  upload: {runs-on: ubuntu-latest, steps: [{run: make upload, env: {HF_TOKEN: "${{ secrets.HF_TOKEN }}"}}]}
+  train: {runs-on: ubuntu-latest, steps: [{run: python train.py, env: {WANDB_KEY: "${{ secrets.WANDB_KEY }}"}}]}
 ```
 ```yaml good
-uses: ./.github/workflows/upload.yml
+uses: ./.github/workflows/train.yml
 secrets:
-  HF_TOKEN: ${{ secrets.HF_TOKEN }}
-# file: .github/workflows/upload.yml
+  WANDB_KEY: ${{ secrets.WANDB_KEY }}
+# file: .github/workflows/train.yml
 on:
   workflow_call:
-    secrets: {HF_TOKEN: {required: true}}
+    secrets: {WANDB_KEY: {required: true}}
 jobs:
-  upload: {runs-on: ubuntu-latest, steps: [{run: make upload, env: {HF_TOKEN: "${{ secrets.HF_TOKEN }}"}}]}
+  train: {runs-on: ubuntu-latest, steps: [{run: python train.py, env: {WANDB_KEY: "${{ secrets.WANDB_KEY }}"}}]}
 ```
 """
 

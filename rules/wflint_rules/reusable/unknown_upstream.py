@@ -38,7 +38,7 @@ from wflint.api import Facts, Finding, Fix, Severity, Workflow, code, nearest, r
 from wflint.source.edits import replace_text
 
 
-@rule("reusable/unknown-upstream", Severity.WARNING)
+@rule("reusable/unknown-upstream", Severity.WARNING, yields_to=("events/invalid-pattern",))
 def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     trigger = workflow.triggers.get("workflow_run")
     if trigger is None or not are_names_known(facts):
