@@ -1,5 +1,6 @@
 """Where a workflow reads its inputs and secrets, and whether a run gets there."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -101,6 +102,17 @@ def is_evaluated(run: WorkflowRun, read: Read) -> bool:
         for value in values_in(run, read.field)
         for origin in value.origins
     )
+
+
+def provides_for_empty(read: Read) -> bool:
+    """Whether the value only names the run, or goes to a script that may test it or the event."""
+    field = read.field
+    if field.path[0] in ("run-name", "concurrency") or field.path[-1] == "name":
+        return True
+    is_env = field.path[-2:-1] == ("env",)
+    steps = [field.step] if field.step else (field.job or field.owner).steps if is_env else []
+    scripts = (step.run.text for step in steps if step.run and (not is_env or field.text.name in step.run.text))
+    return any(re.search(r"(?i):-|\s-[nz]\s|\b(if|case)\b|event_name", script) for script in scripts)
 
 
 @analysis
