@@ -1,6 +1,7 @@
 """What a step may do to the files around it."""
 
 import re
+from collections.abc import Iterator
 from enum import IntEnum
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -8,7 +9,7 @@ from functools import lru_cache
 from wflint.analysis.facts import Facts, analysis
 from wflint.model.workflow import Step
 from wflint.shell.dialect import looks_foreign
-from wflint.shell.script import Command
+from wflint.shell.script import Command, Script
 from wflint_schemas import table
 
 CHECKOUT = "actions/checkout"
@@ -23,9 +24,34 @@ class Effect(IntEnum):
     REPLACES = 3  # may swap the checked-out files for others
 
 
+def _words(text: str) -> Iterator[tuple[str, int]]:
+    found = re.finditer(r"\b(?:cd|pushd) +\S+|([\w.+-]+)", text)
+    return ((match[1], match.start()) for match in found if match[1])
+
+
 def words_in(text: str) -> list[str]:
     """The stretches of a text that could be the name of a file, less the folders that it only enters."""
-    return re.findall(r"[\w.+-]+", re.sub(r"\b(?:cd|pushd) +\S+", "", text))
+    return [word for word, _ in _words(text)]
+
+
+@lru_cache(maxsize=64)
+def first_offsets(text: str) -> dict[str, int]:
+    """Where each of those words first stands."""
+    return dict(reversed(list(_words(text))))
+
+
+@lru_cache(maxsize=64)
+def moves_in(script: Script) -> list[Command]:
+    return script.named("cd", "pushd", "popd")
+
+
+@lru_cache(maxsize=64)
+def _first_ends(script: Script) -> dict[Effect, int]:
+    return {command_effect(each): each.end for each in sorted(script.commands, key=lambda each: -each.end)}
+
+
+def effect_before(script: Script, command: Command) -> Effect:
+    return max((effect for effect, end in _first_ends(script).items() if end <= command.start), default=Effect.NONE)
 
 
 @lru_cache(maxsize=1024)

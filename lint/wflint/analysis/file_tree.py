@@ -86,13 +86,13 @@ class FileTree:
         )
 
     def is_ignored(self, path: str) -> bool:
-        """Whether `.gitignore` names it, which marks it as something that a build makes."""
-        if path not in self._ignored:
+        """Whether `.gitignore` names it, which marks it as something that a build makes. Past a budget, all are."""
+        if path not in self._ignored and len(self._ignored) < _MAX_GUESSES:
             # The user's own list of ignored files would make findings differ between machines.
             options = ("-c", "core.excludesFile=", "--no-literal-pathspecs")
             command = (*options, "check-ignore", "--no-index", "--", f"./{path}", f"./{path}/")
             self._ignored[path] = "\0" not in path and bool(git(self._repository.root, *command))
-        return self._ignored[path]
+        return self._ignored.get(path, True)
 
     def _names_in(self, folder: str) -> list[str]:
         at, end = self._bounds(folder)

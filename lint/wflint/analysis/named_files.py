@@ -2,16 +2,17 @@
 
 import posixpath
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from wflint.analysis.dryrun.steps import StepRun
-from wflint.analysis.facts import Facts, analysis
+from wflint.analysis.facts import Facts
+from wflint.analysis.file_effects import CHECKOUT, moves_in
 from wflint.analysis.file_tree import file_tree
 from wflint.analysis.globs import is_glob
-from wflint.analysis.workspace import Lookup, Presence, Workspace, directory_setting, in_workspace
+from wflint.analysis.workspace import Lookup, Presence, Workspace, directory_setting, in_workspace, is_in_own_repository
 from wflint.model.workflow import Step
-from wflint.shell.script import Command
+from wflint.shell.script import Command, Script
 from wflint.shell.words import Word
 from wflint.source.file import Span
 from wflint_schemas import table
@@ -40,8 +41,22 @@ class _Argument(NamedTuple):
 
 
 def names_files(step: Step) -> bool:
+    if step.run is not None:
+        return step.script is not None and bool(_script_arguments(step.script))
     known = table("file_arguments")
-    return step.run is not None or step.action_name in known["inputs"] or step.action_name in known["image_builders"]
+    return step.action_name in known["inputs"] or step.action_name in known["image_builders"]
+
+
+def may_lack_checkout(step: Step) -> bool:
+    """False after a checkout that always runs, as in most jobs."""
+    first = next((each for each in step.job.steps if each.action_name == CHECKOUT), None)
+    is_early = first is None or first.index > step.index or first.condition is not None
+    return is_early and (step.run is not None or names_files(step))
+
+
+def names_directories(step: Step) -> bool:
+    run = step.run
+    return run is not None and ("cd " in run.text or "pushd " in run.text or directory_setting(step) is not None)
 
 
 def _program(word: Word) -> str:
@@ -99,25 +114,30 @@ def _arguments(command: Command) -> Iterator[_Argument]:
                 yield from (_Argument(entry["what"], command, word) for word in fitting)
 
 
-@analysis
-def _script_arguments(facts: Facts, step: Step) -> list[_Argument]:
+@cache
+def _programs() -> frozenset[str]:
+    known = table("file_arguments")
+    launchers = (each.partition(" ")[0] for each in known["launchers"])
+    return frozenset((*launchers, *known["interpreters"], *known["test_runners"], *_options()))
+
+
+@lru_cache(maxsize=256)
+def _script_arguments(script: Script) -> list[_Argument]:
     """A command whose failure is tested for, or that is in a function, may well be meant to find nothing."""
-    commands = (each for each in step.script.commands if each.words) if step.script else ()
-    firm = (
-        each
-        for each in commands
-        if not any(b.kind in ("condition", "function") or b.keyword == "||" for b in each.blocks)
-    )
-    return [argument for command in firm for argument in _arguments(command)]
+    found: list[_Argument] = []
+    for command in script.commands:
+        word = command.words[command.program] if command.words else None
+        name = word and word.literal
+        is_candidate = word is not None and (name is None or "/" in name or _program(word) in _programs())
+        if is_candidate and not any(b.kind in ("condition", "function") or b.keyword == "||" for b in command.blocks):
+            found += _arguments(command)
+    return found
 
 
 def absent_files(facts: Facts, run: StepRun) -> list[Absent]:
-    step = run.step
-    if step.run is not None and not _script_arguments(facts, step):
-        return []
     if any(each.step.condition and each.step.condition.calls("hashfiles") for each in (run.site, *run.site.callers)):
         return []
-    return run.remember("absent files", lambda: list(_in_script(facts, run) if step.run else _in_inputs(facts, run)))
+    return list(_in_script(facts, run) if run.step.run else _in_inputs(facts, run))
 
 
 def _absent(workspace: Workspace, what: str, written: str | None, span: Span, base: str = "") -> Iterator[Absent]:
@@ -128,16 +148,19 @@ def _absent(workspace: Workspace, what: str, written: str | None, span: Span, ba
 
 
 def _in_script(facts: Facts, run: StepRun) -> Iterator[Absent]:
-    assert run.step.run is not None
-    for what, command, word in _script_arguments(facts, run.step) if run.script else ():
+    text, script = run.step.run, run.step.script
+    assert text is not None
+    for what, command, word in _script_arguments(script) if script else ():
         if word.literal is None and (command.is_conditional or (run.step.condition and not run.place.is_sure())):
             continue  # the condition may be what keeps the wrong values out
         workspace = Workspace(facts, run, command)
         base = workspace.working_directory
         path = in_workspace(word.literal.partition("::")[0] if word.literal else run.flow.word(word).only, base)
+        if not path or " " in path or not workspace.find(path).is_absent or run.script is None:
+            continue
         # A missing working directory is one mistake, however many files are named from it.
-        if path and " " not in path and not (base and workspace.find(base).presence is not Presence.TRACKED):
-            yield from _absent(workspace, what, path, run.step.run.span_of(word), base or "")
+        if not base or workspace.find(base).presence is Presence.TRACKED:
+            yield from _absent(workspace, what, path, text.span_of(word), base or "")
 
 
 def _in_inputs(facts: Facts, run: StepRun) -> Iterator[Absent]:
@@ -162,7 +185,9 @@ def _in_image_build(facts: Facts, run: StepRun, workspace: Workspace) -> Iterato
         path = in_workspace(file.only) if file and file.text else None
         tree = file_tree(facts)
         is_known = (
-            run.step.action_name.startswith("docker/") and not facts.repository.is_loose and run.job_run.event_name
+            run.step.action_name.startswith("docker/")
+            and not facts.repository.is_loose
+            and is_in_own_repository(run.job_run)
         )
         if path and is_known and not tree.has(path) and not tree.is_opaque(path):
             lookup = Lookup(Presence.NOT_TRACKED, path, is_certain=True)
@@ -197,13 +222,13 @@ def absent_directories(facts: Facts, run: StepRun) -> Iterator[Absent]:
     if setting and (missing := list(_absent(workspace, "folder", workspace.working_directory, setting.span))):
         yield from missing
         return
-    moves = step.script.named("cd", "pushd") if step.run and "d " in step.run.text and step.script else []
-    for move in moves if moves and step.run and run.script else ():
+    text, moves = step.run, moves_in(step.script) if step.script else []
+    for move in moves:
         is_tested = any(block.kind == "condition" or block.keyword == "||" for block in move.blocks)
         if len(move.arguments) == 1 and move.literals[0] not in ("", "-") and not is_tested and not move.is_conditional:
             workspace = Workspace(facts, run, move)
             base = workspace.working_directory
             if base == "" or (base and workspace.find(base).presence is Presence.TRACKED):
-                assert step.run is not None
-                span = step.run.span_of(move.arguments[0])
-                yield from _absent(workspace, "folder", in_workspace(move.literals[0], base), span, base)
+                path = in_workspace(move.literals[0], base)
+                if text and path and workspace.find(path).is_absent and run.script:
+                    yield from _absent(workspace, "folder", path, text.span_of(move.arguments[0]), base)

@@ -5,13 +5,14 @@ Paths are relative to the workspace, which is ''.
 
 import posixpath
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
+from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.dryrun.timeline import Site, Timeline
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.file_effects import CHECKOUT, Effect, command_effect, step_effect, words_in
+from wflint.analysis.file_effects import CHECKOUT, Effect, effect_before, first_offsets, moves_in, step_effect, words_in
 from wflint.analysis.file_tree import file_tree
 from wflint.analysis.globs import glob, is_glob, pattern_lines
 from wflint.expr.origins import OriginKind
@@ -22,6 +23,7 @@ from wflint.shell.script import Command
 from wflint_schemas import table
 
 _MAX_CHECKOUTS = 32
+_MAX_MOVES = 32
 
 
 class Presence(Enum):
@@ -33,12 +35,18 @@ class Presence(Enum):
 
 
 class Checkout(NamedTuple):
-    """`folder` is None where it is unknown. `is_own`: it holds the linted files, not another repository or ref."""
+    """`folder` is None where it is unknown. `is_own`: it holds the linted files, not another repository or ref.
+
+    `sparse` lists what a sparse checkout takes, where that is known. `run` may be of another scenario that agrees
+    on all the rest.
+    """
 
     run: StepRun
     folder: str | None
     is_own: bool
-    sparse: Value | None
+    sparse: list[str]
+    is_cone: bool
+    has_submodules: bool
 
 
 class Lookup(NamedTuple):
@@ -152,21 +160,8 @@ class Workspace:
     def checkouts(self) -> list[Checkout]:
         """The runs of `actions/checkout` that may precede this place, in order."""
         earlier = self._earlier(self._history.checkouts[: _MAX_CHECKOUTS + 1])
-        found = [self._checkout(run) for run in earlier]
+        found = [run.remember("checkout", partial(_checkout, self._facts, run)) for run in earlier]
         return [*found[:-1], found[-1]._replace(folder=None, is_own=False)] if len(found) > _MAX_CHECKOUTS else found
-
-    def _checkout(self, run: StepRun) -> Checkout:
-        path, sparse = run.input("path"), run.input("sparse-checkout")
-        folder = None if run.step.inputs.is_open else "" if path is None else in_workspace(path.only)
-        is_own = self._is_own_repository(run) and _is_linted_ref(run.input("ref"))
-        return Checkout(run, folder, is_own, sparse if sparse and sparse.truth is not False else None)
-
-    def _is_own_repository(self, run: StepRun) -> bool:
-        named = run.input("repository")
-        if named is not None and named.text:
-            return named.text.lower() == self._facts.repository.name
-        # A caller that wflint cannot see may be in another repository, and a checkout is then of that one.
-        return run.job_run.event_name is not None and (named is None or _is_from_event(named))
 
     @property
     def working_directory(self) -> str | None:
@@ -179,7 +174,9 @@ class Workspace:
         script, command = self._run.step.script, self._command
         if script is None or command is None:
             return folder
-        for move in script.named("cd", "pushd", "popd"):
+        if len(moves := moves_in(script)) > _MAX_MOVES:
+            return None
+        for move in moves:
             apart = {block.kind for block in move.blocks if not block.contains(command.start)}
             if move.start >= command.start:
                 folder = None if move is not command and (command.inside("loop", "function")) else folder
@@ -202,7 +199,7 @@ class Workspace:
         before, script = self._history.effects[self._run.site.order], self._run.step.script
         if self._command is None or script is None:
             return before
-        return max([before, *(command_effect(each) for each in script.commands if each.end <= self._command.start)])
+        return max(before, effect_before(script, self._command))
 
     @property
     def is_empty(self) -> bool:
@@ -243,8 +240,7 @@ class Workspace:
             if not self._is_left_out(checkout, inner):
                 return Lookup(Presence.TRACKED, inner, checkout, True)
             return self._unless_supplied(pattern, Lookup(Presence.LEFT_OUT, inner, checkout), folder)
-        submodules = checkout.run.input("submodules")
-        has_submodules = self.effect > Effect.NONE or (submodules is not None and submodules.text != "false")
+        has_submodules = checkout.has_submodules or self.effect > Effect.NONE
         is_hidden = tree.may_hide_match(glob(inner)) if has_submodules else tree.is_opaque(glob(inner).folder)
         if is_hidden or is_within(inner, ".git"):
             return _UNKNOWN
@@ -263,15 +259,13 @@ class Workspace:
         return posixpath.join(absent.checkout.folder or "", guess) if guess and absent.checkout else None
 
     def _is_left_out(self, checkout: Checkout, path: str) -> bool:
-        if checkout.sparse is None or checkout.sparse.text is None or is_glob(path):
-            return False
-        listed, cone = pattern_lines(checkout.sparse.text), checkout.run.input("sparse-checkout-cone-mode")
-        if any(is_glob(line) or line.startswith("!") for line in listed):
+        listed = checkout.sparse
+        if not listed or is_glob(path) or any(is_glob(line) or line.startswith("!") for line in listed):
             return False
         folders = [posixpath.normpath(line).strip("/") for line in listed]
         if "." in folders or any(is_within(folder, path) for folder in folders):
             return False
-        if cone is not None and cone.text != "true":
+        if not checkout.is_cone:
             return not any(f"/{folder}/" in f"/{path}/" for folder in folders)
         # A cone also has the files that lie directly in each folder on the way to it.
         parent = posixpath.dirname(path) if file_tree(self._facts).is_file(path) else path
@@ -299,8 +293,10 @@ class Workspace:
         words = words_in(name)
         if any(self._history.first_mentions.get(word, order) < order for word in words):
             return True
-        before = words_in(script.text[: self._command.start]) if self._command and script else []
-        return not set(words).isdisjoint(before)
+        if self._command is None or script is None:
+            return False
+        offsets, start = first_offsets(script.text), self._command.start
+        return any(offsets.get(word, start) < start for word in words)
 
     def _is_received(self, path: str) -> bool:
         for run in self._earlier(self._history.receivers):
@@ -312,6 +308,33 @@ class Workspace:
             if any(is_within(path, folder) or is_within(folder, path) for folder in folders):
                 return True
         return False
+
+
+def is_in_own_repository(run: JobRun) -> bool:
+    """A caller that wflint cannot see may be in another repository, and a checkout is then of that one."""
+    return run.probe(_has_known_start)
+
+
+def _has_known_start(run: JobRun) -> bool:
+    return run.owner.event.name is not None
+
+
+def _checkout(facts: Facts, run: StepRun) -> Checkout:
+    path, named, sparse, cone, submodules = map(
+        run.input, ("path", "repository", "sparse-checkout", "sparse-checkout-cone-mode", "submodules")
+    )
+    if named is not None and named.text:
+        is_own = named.text.lower() == facts.repository.name
+    else:
+        is_own = is_in_own_repository(run.job_run) and (named is None or _is_from_event(named))
+    return Checkout(
+        run,
+        None if run.step.inputs.is_open else "" if path is None else in_workspace(path.only),
+        is_own and _is_linted_ref(run.input("ref")),
+        pattern_lines(sparse.text or "") if sparse else [],
+        cone is None or cone.text == "true",
+        submodules is not None and submodules.text != "false",
+    )
 
 
 def _is_from_event(value: Value) -> bool:

@@ -25,7 +25,13 @@ A workflow that others can call is left alone, as they may restore it.
 
 from collections.abc import Iterator
 
-from wflint.analysis.caches.ledger import Use, finds_key, has_same_path, has_unseen_steps, readers, uses_of
+from wflint.analysis.caches.ledger import (
+    Use,
+    has_unseen_steps,
+    path_sharers,
+    readers,
+    uses_of,
+)
 from wflint.analysis.caches.steps import changes_with, is_save
 from wflint.api import Facts, Finding, Severity, Step, rule
 
@@ -59,6 +65,7 @@ def _is_wasted(facts: Facts, use: Use) -> bool:
     if cache.restore is None and has_unseen_steps(facts):
         return False
     own = cache.restore.site if cache.restore else None
-    others = [other for other in readers(facts, use) if other.cache.run.site is not own]
+    if any(other.cache.run.site is not own for other in readers(facts, use)):
+        return False
     # A restore of the same path under another key is reported there.
-    return not any(finds_key(other, use) or (own is None and has_same_path(other, use)) for other in others)
+    return own is not None or not any(path_sharers(facts, use, that_save=False))

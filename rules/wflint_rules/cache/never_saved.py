@@ -43,11 +43,10 @@ jobs:
 from collections.abc import Iterator
 
 from wflint.analysis.caches.ledger import (
-    finds_key,
     has_same_key,
-    has_same_path,
     has_unseen_steps,
     is_built_in_key,
+    path_sharers,
     savers,
     use_of,
     uses_of,
@@ -63,11 +62,10 @@ def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
     use = use_of(facts, run)
     if use.saves or run.job_run.event_name is None or is_built_in_key(use.key):
         return
-    saved = list(savers(facts, use))
-    if any(has_same_key(use, other) for other in saved):
+    if any(has_same_key(use, other) for other in savers(facts, use)):
         return
     span, shown = use.cache.key_text.span, code(use.key.display)
-    if longer := [other for other in saved if finds_key(use, other)]:
+    if longer := list(savers(facts, use)):
         # A restore may well ask for a prefix. One that also saves makes a copy, which then hides the original.
         is_meant = use.prefixes or not use.cache.action.saves or not use.key.display[-1:].isalnum()
         if not is_meant and all(other.key.text for other in longer):
@@ -79,11 +77,11 @@ def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
                 related=[longer[0].cache.key_text.span.label("saved here")],
             )
         return
-    alike = [other for other in saved if has_same_path(use, other) and other.paths[:1] and other.paths[0].identity]
+    alike = [other for other in path_sharers(facts, use, that_save=True) if other.paths[:1] and other.paths[0].identity]
     if alike or not has_unseen_steps(facts):
         must_hit = use.cache.must_hit
         # A step that hits on other platforms or in other jobs works as designed, and is only slower here.
-        is_served = any(finds_key(each, other) for each in uses_of(facts, run.step) for other in saved)
+        is_served = any(any(savers(facts, each)) for each in uses_of(facts, run.step))
         severity = Severity.NOTE if is_served and not must_hit else None
         yield Finding(
             f"no step saves the key {shown}, so {'the job fails here' if must_hit else 'this restore always misses'}",

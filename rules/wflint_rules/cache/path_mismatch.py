@@ -42,7 +42,7 @@ jobs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.caches.ledger import finds_key, has_same_path, savers, use_of
+from wflint.analysis.caches.ledger import has_same_path, savers, use_of
 from wflint.analysis.caches.steps import changes_with, is_restore
 from wflint.analysis.texts import starts_with
 from wflint.api import Facts, Finding, Severity, StepRun, listing, rule
@@ -53,7 +53,7 @@ def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
     use, job = use_of(facts, run), run.step.job
     if not use.paths or (use.saves and (use.prefixes or not job.needs or not changes_with(use.key))):
         return
-    found = [other for other in savers(facts, use) if other.cache.step is not run.step and finds_key(use, other)]
+    found = [other for other in savers(facts, use) if other.cache.step is not run.step]
     if any(has_same_path(use, other) for other in found):
         return
     for other in found:

@@ -23,7 +23,7 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.caches.ledger import finds_key, has_unseen_steps, read_only_cause, savers, uses_of
+from wflint.analysis.caches.ledger import has_unseen_steps, read_only_cause, savers, uses_of
 from wflint.analysis.caches.steps import is_restore, is_save
 from wflint.api import Facts, Finding, Severity, Step, rule
 
@@ -35,7 +35,7 @@ def check(step: Step, facts: Facts) -> Iterator[Finding]:
     if not uses or not step.action_name.startswith("actions/"):
         return
     if is_restore(step):
-        others = (other for use in uses for other in savers(facts, use) if finds_key(use, other))
+        others = (other for use in uses for other in savers(facts, use))
         if facts.repository.is_loose or any(not _causes(facts, other.cache.step) for other in others):
             return
     yield Finding(

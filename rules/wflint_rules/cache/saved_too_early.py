@@ -20,6 +20,7 @@ a restore key brought under the new key, which then cannot be corrected.
 """
 
 from collections.abc import Iterator
+from itertools import islice
 
 from wflint.analysis.caches.contents import may_fill, path_names
 from wflint.analysis.caches.steps import Cache, is_restore, is_save_only
@@ -40,7 +41,9 @@ def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
         workspace, paths = Workspace(facts, run), [in_workspace(line.value.only) for line in cache.paths]
         if not paths or not all(path and workspace.find(path).is_absent for path in paths):
             return
-    if later := next((site for site in sites[run.site.order + 1 :] if site.step.run and may_fill(site, names)), None):
+    if later := next(
+        (site for site in islice(sites, run.site.order + 1, None) if site.step.run and may_fill(site, names)), None
+    ):
         since = "since it was restored" if cache.restore else "yet"
         yield Finding(
             f"the cache is saved here, and no step has filled it {since}, "

@@ -21,7 +21,7 @@ One that is no prefix of this step's key, nor of a key that any other step saves
 
 from collections.abc import Iterator
 
-from wflint.analysis.caches.ledger import has_same_path, is_built_in_key, savers, use_of
+from wflint.analysis.caches.ledger import is_built_in_key, path_sharers, use_of
 from wflint.analysis.caches.steps import has_restore_keys
 from wflint.analysis.texts import may_start_with
 from wflint.api import Facts, Finding, OriginKind, Severity, StepRun, Value, code, rule
@@ -36,7 +36,7 @@ def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
         if not is_malformed:
             if may_start_with(use.key, line.value) or _names_another_ref(use.key, line.value):
                 continue
-            others = (other for other in savers(facts, use) if has_same_path(use, other))
+            others = path_sharers(facts, use, that_save=True)
             if any(may_start_with(other.key, line.value) for other in others) or line.written.startswith("#"):
                 continue
             if (

@@ -36,14 +36,14 @@ from wflint.analysis.change_filters import (
 )
 from wflint.analysis.file_tree import file_tree
 from wflint.analysis.globs import glob
-from wflint.analysis.workspace import Workspace
+from wflint.analysis.workspace import Workspace, is_in_own_repository
 from wflint.api import Facts, Finding, Severity, Span, StepRun, code, rule
 
 
 @rule("paths/dead-change-filter", Severity.WARNING, only=filters_changes)
 def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
     checkout = Workspace(facts, run).checkout_at("")
-    if not has_source_files(facts) or not (checkout.is_own if checkout else run.job_run.event_name):
+    if not has_source_files(facts) or not (checkout.is_own if checkout else is_in_own_repository(run.job_run)):
         return
     tree, takes_folders = file_tree(facts), "changed-files" in run.step.action_name
     patterns: dict[str, dict[Span, None]] = {}

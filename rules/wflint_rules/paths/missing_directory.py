@@ -22,11 +22,11 @@ It is left alone wherever an earlier step may have made the folder, and for a pa
 from collections.abc import Iterator
 
 from wflint.analysis.change_filters import has_source_files
-from wflint.analysis.named_files import absent_directories
-from wflint.api import Facts, Finding, Severity, StepRun, code, has_script, rule
+from wflint.analysis.named_files import absent_directories, names_directories
+from wflint.api import Facts, Finding, Severity, StepRun, code, rule
 
 
-@rule("paths/missing-directory", Severity.ERROR, only=has_script)
+@rule("paths/missing-directory", Severity.ERROR, only=names_directories)
 def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
     for each in absent_directories(facts, run):
         if each.is_early and each.lookup.is_certain:

@@ -19,12 +19,12 @@ the job checks out later.
 from collections.abc import Iterator
 
 from wflint.analysis.file_tree import file_tree
-from wflint.analysis.named_files import absent_files, names_files, needed_project_file
+from wflint.analysis.named_files import absent_files, may_lack_checkout, needed_project_file
 from wflint.analysis.workspace import Workspace
 from wflint.api import Facts, Finding, Severity, Span, StepRun, code, rule
 
 
-@rule("paths/no-checkout", Severity.ERROR, only=names_files)
+@rule("paths/no-checkout", Severity.ERROR, only=may_lack_checkout)
 def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
     for each in absent_files(facts, run):
         # A file that the repository lacks as well was never meant to come from a checkout.

@@ -1,6 +1,8 @@
 """The uploads and downloads of one run, and the order between them."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from wflint.analysis.dryrun.runs import JobRun, WorkflowRun
@@ -103,6 +105,7 @@ class Transfers:
         self.uploads: list[Transfer] = []
         self.downloads: list[Transfer] = []
         self.is_complete = True
+        self._sources: dict[Hashable, list[Transfer]] = {}
         self._add(top)
         self._by_name: dict[str | None, list[Transfer]] = {}
         for upload in self.uploads:
@@ -137,9 +140,30 @@ class Transfers:
 
     def sources(self, download: Transfer) -> list[Transfer]:
         """The uploads that it may take, whenever they happen."""
-        name = download.name.text if download.name else None
-        near = [*self._by_name.get(name.lower(), []), *self._by_name.get(None, [])] if name else self.uploads
-        return [upload for upload in near if upload.run.site is not download.run.site and download.may_take(upload)]
+        asked = (download.run.site, *(value and value.options for value in (download.name, download.pattern)))
+        if asked not in self._sources:
+            name = download.name.text if download.name else None
+            names = [name.lower()] if name else [each for each in self._by_name if each is not None]
+            # Uploads of one name stand or fall together.
+            groups = (group for each in names if (group := self._by_name.get(each)) and download.may_take(group[0]))
+            found = [*chain.from_iterable(groups), *filter(download.may_take, self._by_name.get(None, []))]
+            self._sources[asked] = [upload for upload in found if upload.run.site is not download.run.site]
+        return self._sources[asked]
+
+    @cached_property
+    def distinct_downloads(self) -> list[Transfer]:
+        return list({(each.run.site, each.shown): each for each in self.downloads}.values())
+
+    @cached_property
+    def gatherers(self) -> list[Transfer]:
+        """One download of each step that has a pattern."""
+        return list({each.run.site: each for each in self.downloads if each.pattern}.values())
+
+    @cached_property
+    def untaken(self) -> dict[Transfer, None]:
+        """The uploads that no download may take."""
+        taken = {upload for download in self.distinct_downloads for upload in self.sources(download)}
+        return {upload: None for upload in self.uploads if upload not in taken}
 
 
 @analysis
@@ -175,16 +199,12 @@ def precedes(facts: Facts, first: Transfer, second: Transfer) -> bool:
     return first.run.site.order < second.run.site.order
 
 
-def steps_before(facts: Facts, transfer: Transfer) -> Iterator[Step | None]:
-    """Every step that is over when it starts, in any scenario. None stands for those of a workflow not at hand."""
-    yield from (site.step for site in transfer.run.site.timeline.sites[: transfer.run.site.order])
-    pending = [job for run in transfer.jobs for job in facts.graph(run.job.workflow).ancestors(run.job)]
-    seen = set(pending)
-    while pending:
-        job = pending.pop()
-        yield from (site.step for site in facts.dry_run.timeline(job).sites)
-        if (callee := facts.calls.callee(job)) is not None:
-            pending += [each for each in callee.all_jobs if each not in seen]
-            seen.update(callee.all_jobs)
-        elif job.uses is not None:
-            yield None
+def jobs_before(facts: Facts, transfer: Transfer) -> list[Job]:
+    """Every job that is over when it starts, in any scenario, with those of the workflows that they call."""
+    found = [job for run in transfer.jobs for job in facts.graph(run.job.workflow).ancestors(run.job)]
+    seen = set()
+    for job in found:
+        if job.uses and (callee := facts.calls.callee(job)) and callee not in seen:
+            seen.add(callee)
+            found += callee.all_jobs
+    return found

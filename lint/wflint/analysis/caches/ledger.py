@@ -1,14 +1,16 @@
 """Every cache step of a repository, to tell which restores can meet which saves."""
 
+from bisect import bisect_left
 from collections.abc import Hashable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
-from wflint.analysis.caches.steps import Cache, is_cache, is_save
+from wflint.analysis.caches.steps import Cache, is_cache, is_restore, is_save
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.globs import is_glob
-from wflint.analysis.texts import may_equal, may_start_with
+from wflint.analysis.texts import known_text, may_equal, may_start_with
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Value
 from wflint.model.workflow import Step
@@ -51,18 +53,68 @@ def cache_steps(facts: Facts) -> list[Step]:
     return [step for definition in dict.fromkeys(definitions) for step in definition.steps if is_cache(step)]
 
 
-def _same_store(first: Use, second: Use) -> bool:
-    return first.cache.action.store == second.cache.action.store
+def _start(key: Value) -> str:
+    """What every option is known to start with."""
+    starts = (known_text(option).partition("\0")[0].lower() for option in key.options)
+    return "".join(column[0] for column in takewhile(lambda column: len(set(column)) == 1, zip(*starts, strict=False)))
 
 
-def savers(facts: Facts, use: Use) -> Iterator[Use]:
-    others = (other for step in cache_steps(facts) if is_save(step) for other in uses_of(facts, step))
-    return (other for other in others if other.saves and _same_store(use, other))
+class _Index:
+    """Uses by the start of their keys and by their paths, so that each is compared with few others."""
+
+    def __init__(self, uses: list[Use], with_prefixes: bool) -> None:
+        self._by_start: dict[str, list[Use]] = {}
+        self._by_path: dict[tuple[str, ...] | None, list[Use]] = {}
+        self._uses = uses
+        for use in uses:
+            for start in {_start(key) for key in (use.key, *(use.prefixes if with_prefixes else ()))}:
+                self._by_start.setdefault(start, []).append(use)
+            self._by_path.setdefault(_known_paths(use), []).append(use)
+        self._starts = sorted(self._by_start)
+
+    def near_key(self, key: Value) -> Iterator[Use]:
+        start = _start(key)
+        for size in range(min(len(start), table("caches")["limits"]["key_length"])):
+            yield from self._by_start.get(start[:size], ())
+        for at in range(bisect_left(self._starts, start), len(self._starts)):
+            if not self._starts[at].startswith(start):
+                return
+            yield from self._by_start[self._starts[at]]
+
+    def with_path_of(self, use: Use) -> Iterator[Use]:
+        paths = _known_paths(use)
+        near = self._uses if paths is None else [*self._by_path.get(paths, ()), *self._by_path.get(None, ())]
+        return (other for other in near if has_same_path(use, other))
 
 
-def readers(facts: Facts, use: Use) -> Iterator[Use]:
-    others = (other for step in cache_steps(facts) for other in uses_of(facts, step))
-    return (other for other in others if other.cache.action.restores and _same_store(use, other))
+def _known_paths(use: Use) -> tuple[str, ...] | None:
+    texts = tuple(path.text.lower() for path in use.paths if path.text is not None)
+    return texts if len(texts) == len(use.paths) else None
+
+
+@analysis
+def _index(facts: Facts, store: str, of_savers: bool) -> _Index:
+    steps = filter(is_save if of_savers else is_restore, cache_steps(facts))
+    uses = (use for step in steps for use in uses_of(facts, step) if use.cache.action.store == store)
+    return _Index([use for use in uses if use.saves or not of_savers], with_prefixes=not of_savers)
+
+
+def savers(facts: Facts, restore: Use) -> Iterator[Use]:
+    """Those whose key it may find, whatever their path."""
+    index = _index(facts, restore.cache.action.store, True)
+    return (
+        each for key in (restore.key, *restore.prefixes) for each in index.near_key(key) if finds_key(restore, each)
+    )
+
+
+def readers(facts: Facts, save: Use) -> Iterator[Use]:
+    """Those that may find its key, whatever their path."""
+    return (each for each in _index(facts, save.cache.action.store, False).near_key(save.key) if finds_key(each, save))
+
+
+def path_sharers(facts: Facts, use: Use, that_save: bool) -> Iterator[Use]:
+    """Those that may save, or else restore, the same path, whatever their key."""
+    return _index(facts, use.cache.action.store, that_save).with_path_of(use)
 
 
 def _hashed_files(key: Value) -> list[str] | None:

@@ -120,6 +120,8 @@ def crossings(facts: Facts, step: Step) -> Iterator[Crossing]:
         if answer and answer[0].os != "Windows" and None not in answer[3]
     ]
     saved = {(platform, paths): key for platform, key, _, paths in found}
+    if len({platform for platform, _ in saved}) < 2:
+        return
     for here, key, lines, paths in found:
         for (there, other_paths), other in saved.items():
             if paths == other_paths and here.differences(there) and not starts_with(other, key):

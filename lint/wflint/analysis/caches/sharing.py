@@ -157,6 +157,8 @@ def clash(facts: Facts, step: Step) -> Clash | None:
 
 
 def _clashes(facts: Facts, group: list[tuple[StepRun, Saving]]) -> Iterator[Clash]:
+    if len(group) == 1 and not is_open_ended(group[0][0].job_run):
+        return
     seen: dict[Span, tuple[StepRun, Saving, Ingredient, dict[str, Value]]] = {}
     by_site = {run.site: run for run, _ in reversed(group)}
     reads = {site: _ingredients(facts, run) for site, run in by_site.items()}
