@@ -141,3 +141,9 @@ def test_a_secret_moved_to_its_users_reaches_only_them(tmp_path):
     job = facts_of(tmp_path, "")[1].jobs["test"]
     assert not job.env
     assert [[text.text for text in step.env.values()] for step in job.steps] == [[], [secret], []]
+
+
+def test_no_fix_for_an_input_whose_default_is_meant_to_be_expanded(tmp_path):
+    trigger = "on: {workflow_dispatch: {inputs: {folder: {type: string, default: $HOME/out}}}}\n"
+    lay(tmp_path, trigger + 'steps:\n  - run: ls "${{ inputs.folder }}"\n')
+    assert [each.fix for each in lint_path(tmp_path, select=["injection/input-in-script"])] == [None]

@@ -35,14 +35,10 @@ class Redactor:
         """`text` with each credential starred out, in any case and even if cut short. Its length is kept."""
         if not self._lines:
             return text
-        shown, lowered = list(text), "".join(character.lower()[0] for character in text)
+        lowered = "".join(character.lower()[0] for character in text)
+        shown = list("".join(self._lines.get(line, line) for line in re.split(r"([\r\n])", text)))
         stretches = [(at, at + _PIECE) for at in range(len(text)) if lowered[at : at + _PIECE] in self._pieces]
         stretches += [stretch for password in self._passwords for stretch in _places(password, lowered)]
-        for line, starred in self._lines.items():
-            at = text.find(line)
-            while at >= 0:
-                shown[at : at + len(line)] = starred
-                at = text.find(line, at + len(line))
         for start, end in stretches:
             shown[start:end] = "*" * (end - start)
         return "".join(shown)

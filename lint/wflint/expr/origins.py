@@ -10,8 +10,9 @@ from wflint.source.nodes import Scalar
 _MAX_ORIGINS = 64
 
 # The forms of an origin. The runner still masks a secret in some, and some hold nothing that a shell obeys.
-#   "" intact, "line" whole lines of it, "cut", "field", "changed", "decoded", "encoded" (Base64), "filtered"
-MASKED_FORMS = ("", "line", "encoded")
+#   "" intact, "line" whole lines of it, "among" a secret intact among other text,
+#   "cut", "field", "changed", "decoded", "encoded" (Base64), "filtered"
+MASKED_FORMS = ("", "line", "among", "encoded")
 INERT_FORMS = ("encoded", "filtered")
 
 

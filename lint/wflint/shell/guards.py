@@ -42,6 +42,14 @@ def masks(script: Script) -> list[Mask]:
     return [Mask(command, line.after(_MASK).parts) for command, line in lines if line.prefix.startswith(_MASK)]
 
 
+@lru_cache(maxsize=256)
+def masks_by_variable(script: Script) -> dict[str | None, list[Command]]:
+    found: dict[str | None, list[Command]] = {}
+    for mask in masks(script):
+        found.setdefault(mask.variable, []).append(mask.command)
+    return found
+
+
 def is_narrow(pattern: str) -> bool:
     """Whether a regular expression names each character that it accepts."""
     return re.search(r"\[\^|\\[SWD]|:(print|graph|punct):|\.[*+{]", pattern.replace("\\.", "")) is None

@@ -31,7 +31,7 @@ from wflint.api import Facts, Finding, Severity, StepRun, rule
 
 @rule("secrets/checkout-token-uploaded", Severity.WARNING, only=is_upload, security=True)
 def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
-    for kind, checkout in uploaded_checkouts(run):
+    for kind, checkout in uploaded_checkouts(facts, run):
         token = checkout.input("token")
         yield Finding(
             f"the {kind} takes `.git/config`, where `actions/checkout` left its token",

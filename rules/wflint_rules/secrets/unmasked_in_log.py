@@ -32,8 +32,10 @@ _HOW = {
 def check(step: Step, facts: Facts) -> Iterator[Finding]:
     seen = set()
     for leak in leaks(facts, step, *_HOW):
-        if is_unmasked(leak.origin) and not leak.is_before_mask and leak.origin.name not in seen:
-            seen.add(leak.origin.name)
+        # One `set -x` is one cause, however many commands it traces.
+        cause = leak.sink if leak.sink is Sink.TRACE else leak.span
+        if is_unmasked(leak.origin) and not leak.is_before_mask and cause not in seen:
+            seen.add(cause)
             yield Finding(
                 f"{name_of(leak.origin)} {_HOW[leak.sink]}, and the runner does not mask it",
                 leak.span,

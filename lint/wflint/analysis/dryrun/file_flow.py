@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wflint.analysis.dryrun.forms import text_from
 from wflint.expr.origins import Hop, Origin, OriginKind, merge
-from wflint.expr.values import UNKNOWN_TEXT, Holes, Unknown, Value
+from wflint.expr.values import UNKNOWN_TEXT, Holes, Unknown, Value, concatenate
 from wflint.model.workflow import Step
 from wflint.shell.script import Command, Script
 from wflint.shell.words import Chars, Part, Variable, Word
@@ -131,9 +131,7 @@ def content(flow: "ScriptFlow", word: Word) -> Value:
 
 
 def _joined(values: list[Value]) -> Value:
-    origins = merge(value.origins for value in values)
-    is_bare = len(values) == 1 and isinstance(values[0].only, Holes | Unknown)
-    return Value(values[0].options, origins) if is_bare else text_from(origins) if origins else UNKNOWN_TEXT
+    return concatenate([UNKNOWN_TEXT, *reversed(values), UNKNOWN_TEXT]) if values else UNKNOWN_TEXT
 
 
 def foreign_download(place: "Place", step: Step) -> str | None:

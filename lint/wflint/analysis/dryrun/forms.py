@@ -36,6 +36,10 @@ def reshaped(value: Value, form: str | None) -> Origins:
     return tuple([_reshaped(origin, form, is_embedded) for origin in value.origins])
 
 
+def among_other_text(origins: Origins) -> Origins:
+    return tuple([_reshaped(origin, "", is_embedded=True) for origin in origins])
+
+
 def _has_text(holes: Holes) -> bool:
     return any(isinstance(part, str) and part.strip() for part in holes.parts)
 
@@ -43,8 +47,12 @@ def _has_text(holes: Holes) -> bool:
 def _reshaped(origin: Origin, form: str, is_embedded: bool) -> Origin:
     if origin.kind not in SECRET_KINDS:
         form = "filtered" if form == "checked" else form
-    elif form == "checked" or (is_embedded and form == "changed"):
+    elif form == "checked":
         return origin
+    elif origin.form == "among" or (is_embedded and origin.form in ("", "line")):
+        if form in ("cut", "field", "filtered", "decoded"):
+            return origin._replace(carried=False)
+        return origin._replace(form="encoded" if form == "encoded" else "among")
     elif is_embedded and form in ("cut", "field", "filtered"):
         return origin._replace(carried=False)
     return origin._replace(form=_combined(origin.form, form))

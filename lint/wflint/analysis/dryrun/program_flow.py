@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING, Any
 
-from wflint.analysis.dryrun.forms import SECRET_KINDS, is_identifier, reshaped, text_from
+from wflint.analysis.dryrun.forms import SECRET_KINDS, among_other_text, is_identifier, reshaped, text_from
 from wflint.expr.origins import Origin, OriginKind, Origins, influence, merge, through
 from wflint.expr.values import Value
 from wflint.shell.guards import is_narrow
@@ -40,7 +40,7 @@ def _filtered(flow: "ScriptFlow", command: Command, shape: dict[str, Any], fed: 
         del operands[:count]
     read = [flow.word(word) if shape.get("takes_text") else flow.file(word) for word in operands if word.prefix != "-"]
     value = Value.either(read) if read else fed
-    put_in = merge(flow.word(word).origins for word in bound)
+    put_in = among_other_text(merge(flow.word(word).origins for word in bound))
     if value is None:
         return put_in
     if form == "cut":
@@ -81,8 +81,14 @@ def _narrowed(form: str | None, role: str | None, flags: set[str], program: str)
         return "line"
     if role == "code" and form and re.search(r"s.\[\^[^ ]*?(a-z|A-Z|0-9|:alnum:)", program):
         return "filtered"
-    if role == "pattern" and form == "cut" and is_narrow(program):
-        return "filtered"
+    if role == "code" and re.search(r"s/\./[^&/]*/g", program):
+        return None
+    groups = re.findall(r"\((.*?)\)", program)
+    if role == "code" and "-n" in flags and groups and re.search(r"s.\^?\.\*.*\.\*\$?.\\\d.p", program):
+        return "filtered" if all(map(is_narrow, groups)) else form
+    if role == "pattern" and form and is_narrow(program) and "-v" not in flags:
+        is_whole = "-x" in flags or (program.startswith("^") and program.endswith("$"))
+        return "filtered" if form == "cut" else "checked" if is_whole else form
     return form
 
 

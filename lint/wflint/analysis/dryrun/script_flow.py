@@ -13,9 +13,10 @@ from wflint.expr.values import UNKNOWN_TEXT, Holes, Option, Value, concatenate, 
 from wflint.model.text import Stretch, Text
 from wflint.model.workflow import Step
 from wflint.shell.exports import Export
-from wflint.shell.guards import masks, matches
+from wflint.shell.functions import functions
+from wflint.shell.guards import masks_by_variable, matches
 from wflint.shell.printing import formatted, printed, standard_input
-from wflint.shell.script import CONDITIONAL_KINDS, Binding, Command
+from wflint.shell.script import CONDITIONAL_KINDS, Binding, Command, Script
 from wflint.shell.words import Chars, Computed, Part, Placeholder, Substitution, Variable, Word
 
 if TYPE_CHECKING:
@@ -95,6 +96,8 @@ class ScriptFlow:
             return text_from(influence(value.origins))
         operand = self.parts(variable.operand)
         form = "cut" if operator[0] in ":#%" else "checked" if operator == "@" else "changed"
+        if operator == "//" and operand.display.startswith("?"):
+            return text_from(influence(value.origins))
         if operator == "//" and operand.display.startswith(("[^", "[!")):
             form = "filtered"
         put_in = operand.origins if "/" in operator else influence(operand.origins)
@@ -105,6 +108,8 @@ class ScriptFlow:
         script = self.step.script
         if script is None:
             return self.inherited(name)
+        if name.isdigit() or name in ("@", "*"):
+            return self.place.remember(("argument", name, at), lambda: self._argument(script, name, at))
         if name == "BASH_REMATCH" and (tests := [test for test in matches(script).get("", ()) if test.at <= at]):
             tested = self.variable(tests[-1].variable, tests[-1].at - 1)
             return text_from(reshaped(tested, "filtered" if tests[-1].is_narrow else "cut"))
@@ -115,13 +120,24 @@ class ScriptFlow:
         if any(test.is_narrow and since <= test.at <= at for test in matches(script).get(name, ())):
             value = value.with_origins(reshaped(value, "checked"))
         until = bindings[count].at if count < len(bindings) else len(script.text)
-        for command in (mask.command for mask in masks(script) if mask.variable == name):
+        for command in masks_by_variable(script).get(name, ()):
             if since <= command.start <= until:
                 # Before the mask it is a credential that the log would still show.
                 kind = OriginKind.MASKED if command.end <= at else OriginKind.CREDENTIAL
                 origin = Origin(kind, f"${name}", (self.hop(command.start, command.end),))
                 return value.with_origins(_with_mask(value, origin))
         return value
+
+    def _argument(self, script: Script, name: str, at: int) -> Value:
+        """From a function's only call, or from `set --`. With several calls, each gets its own result."""
+        around = [each for each in functions(script).values() if each.block.contains(at)]
+        given = [each.arguments[1:] for each in script.named("set") if each.literals[:1] == ["--"] and each.end <= at]
+        if around:
+            given = [call.arguments for call in around[-1].calls] if len(around[-1].calls) == 1 else []
+        words = given[-1] if given else []
+        is_split = any(isinstance(part, Variable) and not part.quoted for word in words for part in word.parts)
+        chosen = words if is_split or not name.isdigit() else words[int(name[:4]) - 1 : int(name[:4])]
+        return text_from(merge(self.word(word).origins for word in chosen))
 
     def _assigned(self, name: str, at: int, bindings: list[Binding], count: int) -> Value:
         # A later assignment counts where a loop or a function can bring the script back here.
@@ -195,7 +211,12 @@ class ScriptFlow:
             return self.parts(parts)
         if not command.words:
             return self.input(command) or Value.of("")
-        return program_output(self, command)
+        if command.name == "printenv" and len(command.arguments) == 1:
+            return concatenate([self.variable(command.literals[0], command.start), Value.of("\n")])
+        value = program_output(self, command)
+        function = functions(self.step.script).get(command.name) if self.step.script else None
+        inner = [self.output(each).origins for each in function.printing] if function else []
+        return value.with_origins(merge([value.origins, *inner]))
 
     def input(self, command: Command) -> Value | None:
         """What a command is fed by a pipe, a heredoc or `<`."""

@@ -18,6 +18,7 @@ from wflint.shell.script import Command
 from wflint.source.file import Label, Span
 from wflint_schemas import table
 
+_MAX_FETCHES = 16
 _CHECKOUT = "actions/checkout"
 _HEAD_COMMIT = r"(?i)head[._-]?(sha|commit\.id)|headRefOid|merge_commit_sha|\bpr[_-]?(head_)?sha"
 _HEAD_REPOSITORY = r"(?i)head[._-]?repo"
@@ -55,13 +56,14 @@ def fork_checkouts(facts: Facts, run: JobRun) -> list[Fetch]:
 
 
 def _fork_checkouts(facts: Facts, run: JobRun) -> list[Fetch]:
-    found, steps = [], run.steps
+    found: list[Fetch] = []
+    steps = run.steps
     for at, step_run in enumerate(steps):
         step = step_run.step
         command = _fetching_command(step_run)
         span = step.run.span_of(command) if command and step.run else _forked_input(step_run)
         passed = gates(facts, step_run) if span else []
-        if span is None or any(gate.keeps_forks_out for gate in passed):
+        if span is None or len(found) >= _MAX_FETCHES or any(gate.keeps_forks_out for gate in passed):
             continue
         fetch = Fetch(span, next(iter(passed), None), False if command else _is_refused(step_run))
         rest = [each for each in step.script.commands if each.start > command.end] if command and step.script else []
@@ -149,11 +151,12 @@ def _is_refused(run: StepRun) -> bool | None:
 
 def fork_artifacts(facts: Facts, run: JobRun) -> list[Fetch]:
     """The downloads of the triggering run's artifacts, where something that they may hold is run."""
-    found, steps = [], run.steps if run.event_name == "workflow_run" and outsider_can_start(run) else []
+    found: list[Fetch] = []
+    steps = run.steps if run.event_name == "workflow_run" and outsider_can_start(run) else []
     for at, download in enumerate(steps):
         folder = foreign_download(download.place, download.step)
         passed = gates(facts, download) if folder else []
-        if folder is None or any(gate.keeps_forks_out for gate in passed):
+        if folder is None or len(found) >= _MAX_FETCHES or any(gate.keeps_forks_out for gate in passed):
             continue
         for later in steps[at + 1 :]:
             if later.step.action_name == _CHECKOUT and not _folder(later.step) and folder.startswith(WORKSPACE):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 from wflint.analysis.facts import Facts, analysis
@@ -9,6 +10,7 @@ from wflint.analysis.security.evaluation import evaluations
 from wflint.analysis.security.pasting import Paste, language, quote_at
 from wflint.expr.syntax import references
 from wflint.expr.template import Embedded
+from wflint.expr.values import display
 from wflint.model.workflow import Job, Step
 from wflint.shell.exports import ENV
 from wflint.shell.script import Command, Script
@@ -23,7 +25,7 @@ _ONE_WORD = r"secrets\.[\w-]+|github\.[\w.]*(token|ref|ref_name|head_branch|tag_
 def move_to_env(facts: Facts, step: Step, moved: Sequence[Paste]) -> Fix | None:
     """For those of the expressions that have a sure spelling in each of their places.
 
-    It is never safe: text that was meant to be read as code, such as `$HOME` in an input, no longer is.
+    It is never safe: a caller elsewhere may pass text that is meant to be expanded, such as `$HOME`.
     """
     spoken = language(facts, step)
     entries: dict[str, NewValue] = {}
@@ -31,7 +33,7 @@ def move_to_env(facts: Facts, step: Step, moved: Sequence[Paste]) -> Fix | None:
     for paste in moved if spoken and not step.env.is_open else ():
         name, is_new = _variable(facts, step, paste, entries)
         spelt = [_spell(spoken, step, paste, use, name) for use in paste.uses] if name else [None]
-        if all(spelt):
+        if all(spelt) and not _is_meant_as_code(facts, step, paste):
             replacements += filter(None, spelt)
             entries |= {name: paste.text} if is_new else {}
     if not replacements:
@@ -40,6 +42,12 @@ def move_to_env(facts: Facts, step: Step, moved: Sequence[Paste]) -> Fix | None:
     if entries:
         edits.append(add_to_env(step, entries))
     return Fix.unsafe("pass the value in `env`", *edits)
+
+
+def _is_meant_as_code(facts: Facts, step: Step, paste: Paste) -> bool:
+    """Whether a default or a caller gives it text that the shell is to expand or unquote."""
+    options = (option for _, value in facts.ask_step(step, paste.value) for option in value.options)
+    return any(mark in display(option) for option in options for mark in "$`\"'\\")
 
 
 def add_to_env(step: Step, entries: dict[str, NewValue]) -> Edit | None:
@@ -104,13 +112,10 @@ def _spell(spoken: str, step: Step, paste: Paste, use: Embedded, name: str) -> R
 
 def _spell_posix(script: Script, paste: Paste, use: Embedded, name: str) -> Replacement | None:
     text, start, end, variable = script.text, use.start, use.end, f"${{{name}}}"
-    found = _find(script, use)
+    found = _places(script).get(use.start)
     if found is None or text[start - 1 : start] in ("\\", "$"):
         return None
     command, word, part = found
-    # In code for another interpreter the value would only be pasted a second time.
-    if any(part in each.parts for each in evaluations(script)):
-        return None
     if command and any(word is each for each in command.words[: command.program + 1]):
         return None
     if part.quote in ('"', "<<"):
@@ -127,15 +132,21 @@ def _spell_posix(script: Script, paste: Paste, use: Embedded, name: str) -> Repl
     return (start, end, f'"{variable}"') if (is_value or is_one_word or is_joined) and command.name != "[[" else None
 
 
-def _find(script: Script, use: Embedded) -> tuple[Command | None, Word, Placeholder] | None:
-    """Not one in a comment, in arithmetic or inside `${ }`."""
-    words: list[tuple[Command | None, Word]] = [(c, word) for c in script.commands for word in c.all_words()]
-    words += [(None, word) for block in script.blocks for word in block.words]
-    for command, word in words:
-        for part in word.parts if word.start <= use.start < word.end else ():
-            if isinstance(part, Placeholder) and part.start == use.start:
-                return command, word, part
-    return None
+@lru_cache(maxsize=16)
+def _places(script: Script) -> dict[int, tuple[Command | None, Word, Placeholder]]:
+    """The expressions that a variable can stand for, by where they start.
+
+    Not those in a comment, arithmetic or `${ }`, nor in code for another interpreter, which would get the text pasted.
+    """
+    words: list[tuple[Command | None, Word]] = [(None, word) for block in script.blocks for word in block.words]
+    words += [(command, word) for command in script.commands for word in command.all_words()]
+    evaluated = {part for each in evaluations(script) for part in each.parts if isinstance(part, Placeholder)}
+    return {
+        part.start: (command, word, part)
+        for command, word in words
+        for part in word.parts
+        if isinstance(part, Placeholder) and part not in evaluated
+    }
 
 
 def _edits(scalar: Scalar, replacements: list[Replacement]) -> list[Edit | None]:

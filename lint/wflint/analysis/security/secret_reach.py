@@ -14,6 +14,7 @@ from wflint.expr.syntax import Reference, references
 from wflint.model.text import Table, Text
 from wflint.model.workflow import Action, Job, Step
 from wflint.shell.exports import ENV, OUTPUT, Export
+from wflint.shell.functions import functions
 from wflint.shell.guards import masks
 from wflint.shell.script import Command, Script
 from wflint.shell.words import Computed, Part, Placeholder, Substitution, Variable, Word, all_parts
@@ -44,7 +45,8 @@ class Holders:
         return isinstance(part, Computed) and part.kind == "foreign"
 
     def _takes(self, word: Word) -> bool:
-        return self.may_hold(word.parts) or (bool(self.files) and file_name(word) in self.files)
+        is_named = word.prefix in self.variables  # as by `printenv` or `--build-arg`
+        return is_named or self.may_hold(word.parts) or (bool(self.files) and file_name(word) in self.files)
 
     def spread(self, script: Script, makes_credential: bool) -> None:
         self.variables |= {mask.variable for mask in masks(script) if mask.variable}
@@ -56,6 +58,11 @@ class Holders:
                 if not self.commands.isdisjoint(command.piped_from) or any(map(self._takes, command.all_words())):
                     self.commands.add(command)
                     self.variables |= {each.name for each in command.assignments}
+            for function in functions(script).values():
+                if not self.commands.isdisjoint(function.calls):
+                    self.variables |= set("123456789@*")
+                if not self.commands.isdisjoint(function.printing):
+                    self.commands.update(function.calls)
             for name, bindings in script.bindings.items():
                 if any(
                     b.command in self.commands or (b.loop and any(map(self._takes, b.loop.words))) for b in bindings

@@ -18,6 +18,7 @@ from wflint.expr.values import Value
 from wflint.model.text import Stretch
 from wflint.model.workflow import Step
 from wflint.shell.exports import ENV, OUTPUT, SUMMARY
+from wflint.shell.functions import functions
 from wflint.shell.guards import masks
 from wflint.shell.script import Command, Script
 from wflint.shell.words import Chars, Substitution, Word
@@ -106,7 +107,7 @@ def _leaks(run: StepRun, holders: Holders) -> Iterator[Leak]:
                 yield from into(Sink.TRACE, flow.word(word), word) if holders.may_hold(word.parts) else ()
         if is_shown and _prints_to_log(command):
             yield from into(Sink.LOG, flow.output(command), command)
-        for word in _arguments(command):
+        for word in _arguments(command) if command.name not in functions(script) else ():
             if holders.may_hold(word.parts):
                 yield from into(_kind(value := flow.word(word)), value, word)
     for place, value in _build_arguments(flow, script, holders):
@@ -130,7 +131,7 @@ def _prints_to_log(command: Command) -> bool:
         return False
     if command.output and command.output.word.literal not in ("2", "1", "/dev/stderr", "/dev/stdout"):
         return False
-    is_known = command.name in ("echo", "printf") or command.name in table("flows")["filters"]
+    is_known = command.name in ("echo", "printf", "printenv") or command.name in table("flows")["filters"]
     first = next((word.prefix for word in command.arguments if not word.prefix.startswith("-")), "")
     return (is_known or is_one_of(command, table("flows")["credential_commands"])) and not first.startswith(
         ("::add-mask", "::set-", "::save-")

@@ -6,7 +6,9 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from wflint.analysis.dryrun import file_flow
+from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.dryrun.timeline import Site, Timeline
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.releases import version
 from wflint.analysis.security.secret_reach import secret_holders
@@ -21,13 +23,14 @@ _TOKEN_OUTSIDE_WORKSPACE_FROM = (6,)
 
 
 class Upload(NamedTuple):
-    """`before` are the steps that have run when the files are packed."""
+    """`until` is the order of the first step that has not run when the files are packed."""
 
     kind: str
     included: list[str]
     excluded: list[str]
     takes_hidden: bool
-    before: list[StepRun]
+    run: StepRun
+    until: int
 
     def takes(self, path: str) -> bool:
         def covers(pattern: str) -> bool:
@@ -40,9 +43,9 @@ class Upload(NamedTuple):
         def hides(pattern: str) -> bool:
             return not self.takes_hidden and "/." in path[len(pattern.partition("*")[0].rstrip("/")) :]
 
-        is_removed = any(_removes(run.step, path) for run in self.before)
-        is_taken = any(covers(each) and not hides(each) for each in self.included)
-        return is_taken and not is_removed and not any(map(covers, self.excluded))
+        if not any(covers(each) and not hides(each) for each in self.included) or any(map(covers, self.excluded)):
+            return False
+        return not any(_removes(site.step, path) for site in self.run.site.timeline.sites[: self.until])
 
 
 def _removes(step: Step, path: str) -> bool:
@@ -72,20 +75,29 @@ def _upload(run: StepRun) -> Upload:
         [pattern for is_excluded, pattern in patterns if not is_excluded],
         [pattern for is_excluded, pattern in patterns if is_excluded],
         kind == "cache" or is_old or (asked is not None and asked.text == "true"),
-        run.job_run.steps if step.action_name == "actions/cache" else run.earlier,
+        run,
+        len(run.site.timeline.sites) if step.action_name == "actions/cache" else run.site.order,
     )
 
 
 def uploaded_secrets(facts: Facts, run: StepRun) -> Iterator[tuple[str, Origin]]:
     """With the kind of upload: 'artifact' or 'cache'."""
-    sites = (site for site in run.site.timeline.sites if site.step.run)
-    writes = {site.step: found for site in sites if (found := _secret_writes(facts, site.step))}
-    upload = _upload(run) if writes else None
-    for writer in upload.before if upload else ():
-        for write in writes[writer.step] if writer.step in writes and writer.script else ():
-            held = secrets_in(file_flow.written(writer.flow, write))
-            if held and upload and upload.takes(file_flow.path_of(writer.flow, write.target)):
-                yield upload.kind, held[0]
+    files = run.job_run.remember("secret files", lambda: _secret_files(facts, run.job_run))
+    upload = _upload(run) if files else None
+    for path, (order, origin) in files.items():
+        if upload and order < upload.until and upload.takes(path):
+            yield upload.kind, origin
+
+
+def _secret_files(facts: Facts, run: JobRun) -> dict[str, tuple[int, Origin]]:
+    """By path, the order of the first step that writes a secret there, and the secret."""
+    found: dict[str, tuple[int, Origin]] = {}
+    for site in run.timeline.sites:
+        writer = StepRun(run, site)
+        for write in _secret_writes(facts, site.step) if site.step.run else ():
+            if writer.can_run and writer.script and (held := secrets_in(file_flow.written(writer.flow, write))):
+                found.setdefault(file_flow.path_of(writer.flow, write.target), (site.order, held[0]))
+    return found
 
 
 def _secret_writes(facts: Facts, step: Step) -> list[file_flow.Write]:
@@ -97,17 +109,21 @@ def _secret_writes(facts: Facts, step: Step) -> list[file_flow.Write]:
     ]
 
 
-def uploaded_checkouts(run: StepRun) -> Iterator[tuple[str, StepRun]]:
+def uploaded_checkouts(facts: Facts, run: StepRun) -> Iterator[tuple[str, StepRun]]:
     """The checkouts whose `.git/config`, with the token in it, is packed."""
-    if not any(_stores_token_in_workspace(site.step) for site in run.site.timeline.sites):
-        return
-    upload = _upload(run)
-    for checkout in upload.before if upload.takes_hidden else ():
-        if _stores_token_in_workspace(checkout.step):
+    checkouts = _storing_checkouts(facts, run.site.timeline)
+    upload = _upload(run) if checkouts else None
+    for checkout in (StepRun(run.job_run, site) for site in checkouts):
+        if upload and upload.takes_hidden and checkout.site.order < upload.until and checkout.can_run:
             given = checkout.input("path")
             folder = file_flow.spell(given) if given else "."
             if folder is not None and upload.takes(file_flow.absolute(f"{folder or '.'}/.git/config")):
                 yield upload.kind, checkout
+
+
+@analysis
+def _storing_checkouts(facts: Facts, timeline: Timeline) -> list[Site]:
+    return [site for site in timeline.sites if _stores_token_in_workspace(site.step)]
 
 
 def _stores_token_in_workspace(step: Step) -> bool:
