@@ -3,8 +3,9 @@
 From `upload-artifact` v4 on, a name can be used once a run, and the second upload fails. The rivals may be legs of a
 matrix, different jobs, or two calls of one workflow or action. Without a `name`, all are called `artifact`.
 
-Uploads that conditions keep apart, or may keep apart, are left alone, as is one with `overwrite`. It is a warning where
-both uploads do not always happen together, such as on failure, or where the legs are known only at run time.
+Uploads that conditions keep apart, or may keep apart, are left alone, as is one with `overwrite`, and so are calls
+from different jobs that may leave no files to upload. It is a warning where both uploads do not always happen
+together, such as on failure, or where the legs are known only at run time.
 
 The fix is unsafe because downloads must then ask for the new names.
 
@@ -64,7 +65,7 @@ def check(step: Step, facts: Facts) -> Iterator[Finding]:
         if added
         else "give each upload its own name; `pattern` downloads them together",
         related=related,
-        severity=Severity.NOTE if found.may_be_empty else None if is_certain else Severity.WARNING,
+        severity=None if is_certain else Severity.WARNING,
         fix=Fix.unsafe(f"add `{added}` to the name", edit) if added and "pages" not in step.action_name else None,
     )
 

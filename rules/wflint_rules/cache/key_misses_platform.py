@@ -2,7 +2,8 @@
 
 GitHub keeps the caches of Windows apart, but not those of Linux and macOS, nor those of x64 and Arm: `runner.os` alone
 is `Linux` on both. Whichever machine saves first, the other restores programs that it cannot run, and never saves its
-own. Legs, calls, jobs and workflows are all compared.
+own. Legs, calls, jobs and workflows are all compared. So are jobs that share installed packages between releases of
+Python, Node or Ruby.
 
 Data, and downloads that are the same everywhere, are left alone. Other downloads, and a path whose contents wflint
 cannot tell, give a note.
@@ -31,9 +32,9 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.caches.platforms import platform_clash
+from wflint.analysis.caches.platforms import interpreter_clash, platform_clash
 from wflint.analysis.caches.sharing import saves_under_key, widen_key
-from wflint.api import Facts, Finding, Severity, Step, rule
+from wflint.api import Facts, Finding, Severity, Step, code, rule
 
 
 @rule("cache/key-misses-platform", Severity.WARNING, only=saves_under_key)
@@ -52,4 +53,17 @@ def check(step: Step, facts: Facts) -> Iterator[Finding]:
             ],
             severity=Severity.WARNING if found.is_grave else Severity.NOTE,
             fix=widen_key(facts, found.run, *found.missing),
+        )
+    elif shared := interpreter_clash(facts, step):
+        own, other = shared.setup, shared.other_setup
+        yield Finding(
+            f"jobs with {code(own.name)} {own.text} and {other.text} share this cache key, "
+            "so one restores packages that were installed for the other",
+            shared.saving.span,
+            help="add the interpreter's version to the key",
+            related=[
+                own.span.label("used here"),
+                other.span.label("used in the other job"),
+                shared.other.span.label("saves the same entry"),
+            ],
         )

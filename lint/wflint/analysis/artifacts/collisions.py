@@ -25,14 +25,6 @@ class Collision(NamedTuple):
     fork: tuple[JobRun, JobRun] | None
     is_sure: bool
 
-    @property
-    def may_be_empty(self) -> bool:
-        """Calls from two jobs each upload whatever they happen to leave. With no files, no artifact is made."""
-        step = self.upload.run.step
-        is_sweep = step.condition is not None and step.condition.has_status_function
-        are_calls = self.fork is not None and self.fork[0].job is not self.fork[1].job and bool(self.fork[1].job.uses)
-        return is_sweep and are_calls and "if-no-files-found" not in step.inputs
-
 
 class _Gates(NamedTuple):
     """The undecided conditions on the way to an upload. `needs_failure`: it is not reached when all goes well."""
@@ -98,6 +90,21 @@ def collisions(facts: Facts, transfers: Transfers) -> dict[Step, Collision]:
     return found
 
 
+def _tolerates_no_files(upload: Transfer) -> bool:
+    setting = upload.run.input("if-no-files-found")
+    return setting is not None and setting.text == "ignore"
+
+
+def _may_be_empty(upload: Transfer, fork: tuple[JobRun, JobRun] | None) -> bool:
+    """Two jobs that call one workflow each upload whatever they happen to leave. No files make no artifact."""
+    step = upload.run.step
+    is_sweep = (
+        step.condition is not None and step.condition.has_status_function and "if-no-files-found" not in step.inputs
+    )
+    are_calls = fork is not None and fork[0].job is not fork[1].job and fork[1].job.uses is not None
+    return are_calls and (is_sweep or _tolerates_no_files(upload))
+
+
 def _overwrites(upload: Transfer) -> bool:
     value = upload.run.input("overwrite")
     return value is not None and value.text != "false"
@@ -119,8 +126,11 @@ def _collisions_in(facts: Facts, group: list[Transfer]) -> Iterator[Collision]:
             is_alternative = one.needs_failure != other.needs_failure and (
                 fork is None or precedes(facts, first, upload)
             )
-            if is_nested and not is_alternative and _is_listed(first) and not _overwrites(first):
-                yield Collision(upload, first, fork, one == other and not one.needs_failure)
+            if is_alternative or _may_be_empty(upload, fork):
+                continue
+            if is_nested and _is_listed(first) and not _overwrites(first):
+                is_sure = one == other and not one.needs_failure and not _tolerates_no_files(upload)
+                yield Collision(upload, first, fork, is_sure)
 
 
 def _may_follow_deletion(upload: Transfer) -> bool:

@@ -1,4 +1,4 @@
-"""Caches that pass between machines of different systems or architectures."""
+"""Caches that pass between machines of different systems or architectures, or between interpreters."""
 
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.texts import Line, starts_with
 from wflint.expr.values import Value
+from wflint.model.text import Text
 from wflint.model.workflow import Step
 from wflint_schemas import table
 
@@ -96,6 +97,37 @@ def platform_clash(facts: Facts, step: Step) -> PlatformClash | None:
     if not clashes:
         return None
     return clashes[-1]._replace(missing=sorted({name for each in clashes for name in each.missing}, reverse=True))
+
+
+class InterpreterClash(NamedTuple):
+    """`setup` and `other_setup` are the inputs that choose the two versions."""
+
+    saving: Saving
+    setup: Text
+    other_setup: Text
+    other: Step
+
+
+def _interpreter(run: StepRun, saved: Saving) -> Text | None:
+    """The version, written out in the job, of the interpreter that installed packages are for."""
+    known = table("caches")["interpreter_inputs"]
+    names = {known[each.manager] for each in saved.contents if each.kind == "installed" and each.manager in known}
+    steps = (site.step for site in run.site.timeline.sites if "setup" in site.step.action_name) if names else ()
+    found = [step.inputs[name] for step in steps for name in names if name in step.inputs]
+    return found[0] if len(found) == 1 and found[0].text.replace(".", "").isdigit() else None
+
+
+def interpreter_clash(facts: Facts, step: Step) -> InterpreterClash | None:
+    """Another job saves the same entry with packages for another release of the interpreter."""
+    for entry, ((run, saved), *_) in sharers(facts, step).items():
+        own = _interpreter(run, saved)
+        for other in _savers_by_path(facts).get(_path_text(step), []) if own else ():
+            group = sharers(facts, other).get(entry)
+            theirs = _interpreter(*group[0]) if group else None
+            releases = zip(own.text.split(".")[:2], theirs.text.split("."), strict=False) if own and theirs else ()
+            if own and theirs and any(one != two for one, two in releases):
+                return InterpreterClash(saved, own, theirs, other)
+    return None
 
 
 class Crossing(NamedTuple):
