@@ -3,7 +3,7 @@
 Passing a value in `env` keeps it data only until `eval`, `bash -c`, `python -c`, `ssh`, `source` or a pipe into an
 interpreter parses it again. The severity follows who wrote the text, as for `injection/untrusted-in-script`; a
 free-text input is a note. A variable that the inner code reads for itself is fine. The same goes for
-`Invoke-Expression`, `os.system`, JavaScript's `eval` and `execSync`, and any `%NAME%` in cmd.
+`Invoke-Expression`, `os.system`, JavaScript's `eval` and `execSync`, and an outsider's text in cmd's `%NAME%`.
 
 ```yaml bad
 on: issue_comment
@@ -32,13 +32,17 @@ _SEVERITIES = {Level.ADVICE: Severity.NOTE, Level.RISK: Severity.WARNING, Level.
 @rule("injection/untrusted-eval", Severity.ERROR, only=may_evaluate, security=True)
 def check(step: Step, facts: Facts) -> Iterator[Finding]:
     for evaluation, threat in untrusted_evaluations(facts, step):
-        if (script := code_of(step)) and threat.level in _SEVERITIES:
+        # In cmd `%NAME%` is the usual way to read an input, so only an outsider's text is worth a finding.
+        is_cmd = evaluation.program == "cmd"
+        if (script := code_of(step)) and threat.level >= (Level.RISK if is_cmd else Level.ADVICE):
             end = script.span_of(evaluation.command).label("parsed as code")
             yield Finding(
                 f"{code(evaluation.program)} runs text that holds {threat.source.name}, "
                 f"so {threat.who} can run commands here",
                 end,
-                help="hand the value over as an argument or a variable, never as part of the code",
+                help="run `setlocal EnableDelayedExpansion` and read it as `!NAME!`"
+                if is_cmd
+                else "hand the value over as an argument or a variable, never as part of the code",
                 related=threat.related,
                 severity=_SEVERITIES[threat.level],
                 trail=threat.trail(end),

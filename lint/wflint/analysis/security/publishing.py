@@ -10,11 +10,13 @@ from wflint_schemas import table
 
 @analysis
 def release_trigger(facts: Facts, workflow: Workflow) -> Span | None:
-    """A `release` event, or a push of tags or of release branches."""
+    """A `release` event, or a push of tags. The strict profile counts release branches too."""
     if release := workflow.triggers.get("release"):
         return release.span
     push = workflow.triggers.get("push")
-    filters = [*push.filter("tags"), *(b for b in push.filter("branches") if "release" in b.text)] if push else []
+    filters = push.filter("tags") if push else []
+    if push and facts.settings.is_strict:
+        filters += [branch for branch in push.filter("branches") if "release" in branch.text]
     return filters[0].span if filters else None
 
 
