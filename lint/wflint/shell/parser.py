@@ -224,9 +224,11 @@ class _Walker:
             while stack:
                 child = stack.pop()
                 kind = child.type
-                if kind != "comment":
+                if kind == "comment":
+                    continue
+                if self.script.text[read_to : child.start_byte] not in ("", " "):
                     self._note_gap(read_to, child.start_byte, command)
-                    read_to = child.end_byte
+                read_to = child.end_byte
                 if kind == "variable_assignment":
                     command.assignments.append(self._assignment(child))
                 elif kind == "variable_name" and node.type == "declaration_command":
@@ -235,7 +237,8 @@ class _Walker:
                     redirects.append(child)
                 elif kind == "command_name" or kind in _TEST_OPERATIONS:
                     stack += reversed(child.children)
-                elif kind != "comment":
+                else:
+                    self.script.has_stray_bracket |= kind == "subshell"
                     self._add_word(command, self.words.word(child))
         self.script.commands.append(command)
         return self._redirect([command], redirects, command) if redirects else [command]

@@ -86,6 +86,7 @@ class Command:
         "piped_from",
         "piped_into",
         "program",
+        "name",
         "follows_exit",
     )
 
@@ -99,22 +100,21 @@ class Command:
         self.piped_from: list[Command] = []
         self.piped_into: Command | None = None
         self.program = 0  # the index of the word that names the program, past `sudo` and the like
+        self.name = ""  # the program without its folder, or '' where it is computed or there is none
         self.follows_exit = False  # the script may have ended, without failing, before this
 
     def skip_wrappers(self) -> None:
+        """Find the program, once all words are read."""
         at = 0
-        while at < len(self.words) and (wrapper := self.words[at].literal or "") in _WRAPPERS:
+        while at < len(self.words):
+            self.program, wrapper = at, self.words[at].literal or ""
+            self.name = wrapper.rpartition("/")[2]
+            if wrapper not in _WRAPPERS:
+                return
             at += 1
             while at < len(self.words) and ((text := self.words[at].prefix).startswith("-") or "=" in text):
                 at += 2 if text in _WRAPPER_OPTIONS_WITH_VALUE.get(wrapper, ()) else 1
             at += _WRAPPERS[wrapper]
-            if at < len(self.words):
-                self.program = at
-
-    @property
-    def name(self) -> str:
-        """The program without its folder, or '' where it is computed or there is none."""
-        return (self.words[self.program].literal or "").rpartition("/")[2] if self.words else ""
 
     @property
     def arguments(self) -> list[Word]:
@@ -199,6 +199,7 @@ class Script:
         self.commands: list[Command] = []
         self.blocks: list[Block] = []
         self.comments: list[tuple[int, int]] = []
+        self.has_stray_bracket = False  # as in `echo (a)`, which the grammar lets pass
 
     @cached_property
     def by_name(self) -> dict[str, list[Command]]:
@@ -208,8 +209,9 @@ class Script:
         return found
 
     def named(self, *names: str) -> list[Command]:
-        found = [command for name in names for command in self.by_name.get(name, ())]
-        return sorted(found, key=lambda command: command.start)
+        by_name = self.by_name
+        found = [command for name in names if name in by_name for command in by_name[name]]
+        return sorted(found, key=lambda command: command.start) if len(found) > 1 else found
 
     def within(self, block: Block) -> list[Command]:
         return [command for command in self.commands if block in command.blocks]

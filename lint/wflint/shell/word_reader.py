@@ -37,7 +37,10 @@ class WordReader:
         self.repairs: dict[int, str] = {}  # characters that would make the grammar read the script rightly
 
     def word(self, node: "Node") -> Word:
-        return Word(node.start_byte, node.end_byte, tuple(self._parts(node, "")))
+        start, end = node.start_byte, node.end_byte
+        if node.type == "word" and "\\" not in (text := self.text[start:end]) and text == self.masked[start:end]:
+            return Word(start, end, (Chars(text),))
+        return Word(start, end, tuple(self._parts(node, "")))
 
     def heredoc(self, body: "Node", is_quoted: bool, strips_tabs: bool) -> Word:
         # The grammar leaves out the blanks that open the body, and takes in those before the delimiter.
@@ -165,6 +168,10 @@ class WordReader:
         return parts + self._chars(at, end, quote)
 
     def _chars(self, at: int, end: int, quote: str) -> list[Part]:
+        if at >= end:
+            return []
+        if not self.placeholders:
+            return self._literal(at, end, quote)
         parts: list[Part] = []
         for position in range(bisect_right(self.placeholder_ends, at), len(self.placeholders)):
             first, last = self.placeholders[position]

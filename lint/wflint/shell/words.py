@@ -67,8 +67,12 @@ class Word(NamedTuple):
     @property
     def literal(self) -> str | None:
         """The word's text, if nothing in it is expanded."""
-        prefix = self.prefix
-        return prefix if all(isinstance(part, Chars) for part in self.parts) else None
+        text = ""
+        for part in self.parts:
+            if not isinstance(part, Chars):
+                return None
+            text += part.text
+        return text
 
     @property
     def prefix(self) -> str:

@@ -1,7 +1,6 @@
 """A variable is read in one step, but set only for another step or job.
 
-A step's `env` ends with that step. A job's `env`, and what it writes to `GITHUB_ENV`, end with that job, and neither
-reaches a workflow that it calls.
+A step's `env` ends with that step. A job's `env`, and what it writes to `GITHUB_ENV`, end with that job.
 
 ```yaml bad
 - run: make

@@ -33,7 +33,11 @@ from wflint.api import (
 from wflint.source.edits import replace_in
 
 
-@rule("env/unexpanded-variable", Severity.WARNING)
+@rule(
+    "env/unexpanded-variable",
+    Severity.WARNING,
+    yields_to=("cache/shell-syntax-in-key", "cache/unusable-path", "artifact/unusable-path"),
+)
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     for found in unexpanded_values(definition):
         right = _as_expression(found)

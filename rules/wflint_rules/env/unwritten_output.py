@@ -33,7 +33,11 @@ from wflint.api import (
 from wflint.source.edits import replace_in
 
 
-@rule("env/unwritten-output", Severity.WARNING)
+def _reads_outputs(field: Field) -> bool:
+    return "outputs" in field.text.text and "steps" in field.text.text
+
+
+@rule("env/unwritten-output", Severity.WARNING, only=_reads_outputs)
 def check(field: Field, facts: Facts) -> Iterator[Finding]:
     job = field.owner.job if isinstance(field.owner, Action) else field.job
     for read in field.text.reads("steps") if job else ():

@@ -31,10 +31,10 @@ class OldCommand(NamedTuple):
 
 
 def old_commands(facts: Facts, step: Step, *names: str) -> Iterator[OldCommand]:
-    if step.run is None or "::" not in step.run.text:
+    if step.run is None or not any(name in step.run.text for name in names):
         return
     text = step.run.text
-    for match in re.finditer(rf"::({'|'.join(names)})(?:\s+name=([^:\n]+))?::", text):
+    for match in re.finditer(rf"(?:::|##\[)({'|'.join(names)})(?:\s+name=([^:;\]\n]+))?(?:::|;?\])", text):
         before = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
         if not re.search(r"^\s*#|\b(?:grep|rg|sed)\b[^|;&]*$", before):
             yield OldCommand(*match.span(), match[1], _FILES[match[1]], _modernised(facts, step, match))
@@ -58,7 +58,8 @@ def _modernised(facts: Facts, step: Step, match: re.Match[str]) -> Edit | None:
     else:
         return None
     value = text[match.end() : end]
-    if "%0" in text or "\n" in value:  # the old commands took escaped line breaks, and the files do not
+    # The old commands took escaped line breaks, and the files do not.
+    if "%0" in text or "\n" in value:
         return None
     return replace_in(step.run.scalar, match.start(), end, f"{match[2] + '=' if match[2] else ''}{value} >> {target}")
 

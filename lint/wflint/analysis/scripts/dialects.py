@@ -8,8 +8,7 @@ from wflint.analysis.scripts.programs import listed
 from wflint.analysis.scripts.shells import Mark, posix_shell
 from wflint.expr.syntax import Literal
 from wflint.model.workflow import Step
-from wflint.shell.grammar import find_flaw
-from wflint.shell.masking import masked
+from wflint.shell.grammar import CLOSING_WORDS, find_flaw
 from wflint.shell.powershell import WindowsScript
 from wflint.shell.scanner import Flaw
 from wflint.shell.script import CONDITIONAL_KINDS, Command, Script
@@ -126,7 +125,7 @@ def powershell_under_bash(facts: Facts, step: Step) -> Mark | None:
 @analysis
 def syntax_flaw(facts: Facts, step: Step) -> Flaw | None:
     """None also where an expression may supply what is missing, or the script is PowerShell's."""
-    if step.run is None or (step.script is not None and not _may_hide_flaw(step, step.script)):
+    if step.run is None or (step.script is not None and not _may_hide_flaw(step.script)):
         return None
     flaw = find_flaw(step.run.text, step.placeholders)
     if flaw is None or posix_shell(facts, step) is None or powershell_under_bash(facts, step):
@@ -136,10 +135,21 @@ def syntax_flaw(facts: Facts, step: Step) -> Flaw | None:
     return None if is_syntax or any(embedded.error for embedded in step.run.expressions) else flaw
 
 
-def _may_hide_flaw(step: Step, script: Script) -> bool:
-    """tree-sitter lets errors pass only around these."""
-    text = masked(script.text, step.placeholders)
-    return re.search(r"(?<!\$)\(|<<|(?<!\S)[{}]|\b(?:then|else|fi|do|done|esac|for)\b|[>|&]\s*$|;;", text) is not None
+def _may_hide_flaw(script: Script) -> bool:
+    """The errors that tree-sitter lets pass: a stray keyword, bracket or `;;`, an empty body, a heredoc left open."""
+    text = script.text
+    if (
+        script.has_stray_bracket
+        or not CLOSING_WORDS.isdisjoint(script.by_name)
+        or (";;" in text and "esac" not in text)
+    ):
+        return True
+    if ">\n" in text or (
+        "<<" in text and re.search(r"<<-? *\W?(\w+)(?s:.*)\n(?:[ \t]+\1|\1[ \t]+)(?:\n|$)", text[:20_000])
+    ):
+        return True
+    has_bodies = any(block.kind in ("branch", "loop", "group") for block in script.blocks)
+    return has_bodies and re.search(r"(?:then|else|do|\{)\s++(?:#.*+\s++)*+(?:fi|else|elif|done|\})", text) is not None
 
 
 def variables_in_bash_form(script: WindowsScript, is_env: Callable[[str], bool]) -> Iterator[Mark]:

@@ -26,8 +26,12 @@ def is_listed(key: str, name: str) -> bool:
 
 def is_built_in(name: str) -> bool:
     """Whether the runner or any machine sets it. Such variables are not in the `env` context."""
-    known = table("environment")
-    return name in known["set_by_runner"] or name in known["set_by_every_machine"]
+    return name in _built_in()
+
+
+@cache
+def _built_in() -> frozenset[str]:
+    return frozenset(table("environment")["set_by_runner"] + table("environment")["set_by_every_machine"])
 
 
 def exported_by(step: Step) -> list[str] | None:

@@ -19,7 +19,7 @@ def unwritten_output(step: Step, name: str) -> Unwritten | None:
     if step.run is None or any(export.target == OUTPUT and export.name is None for export in step.exports):
         return None
     written = list(dict.fromkeys(e.name for e in step.exports if e.target == OUTPUT and e.name))
-    if name in map(str.lower, written) or "::set-output" in step.run.text:
+    if name in map(str.lower, written) or "set-output" in step.run.text:
         return None
     went_to_env = any(export.target == ENV and (export.name or "").lower() == name for export in step.exports)
     guess = nearest(name, written)

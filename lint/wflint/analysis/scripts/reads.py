@@ -113,6 +113,10 @@ class _Judge:
         step = site.step
         assert step.run is not None
         text = step.run.text
+        # Most scripts read only what is plainly set, and need no walk.
+        named = set(re.findall(r"\$\{?(?:[Ee]nv:)?([A-Za-z_]\w*)", text))
+        if all(is_built_in(name) or self._is_set(site, name) or _is_assigned(text, name) for name in named):
+            return
         variables = step.script.variables if step.script else []
         bound = step.script.bindings if step.script else {}
         unset = [v for v in variables if v.name not in bound and v.name.isidentifier() and not is_built_in(v.name)]
@@ -159,6 +163,8 @@ class _Judge:
         similar = [other for other in self._names_at(site) if other.lower() == name.lower() and other != name]
         if similar and any(run.runner.os in (None, "Windows") for run in self.facts.runs(self.job)):
             return None  # Windows ignores case
+        if name in _set_by_callers(self.facts, self.job.workflow):
+            return None  # reported where the caller sets it
         if read.in_context and name in site.step.env:
             return Unset(read, Cause.SAME_ENV, site.step.env[name].key_span.label("set here"))
         return self._too_early(read) or self._set_elsewhere(read) or self._never_set(read)
@@ -282,6 +288,10 @@ def _takes_in_variables(command: Command) -> bool:
     return command.name in ("source", ".", "eval", "module") or "activate" in command.literals
 
 
+def _is_assigned(text: str, name: str) -> bool:
+    return text.startswith(f"{name}=") or f"\n{name}=" in text
+
+
 def _is_set_inside(text: str, name: str) -> bool:
     """In a way that the script's bindings do not show, as in a script that it passes on."""
     return (
@@ -308,10 +318,13 @@ def _assignment(facts: Facts, step: Step, name: str) -> Span | None:
 
 
 @analysis
+def _set_by_callers(facts: Facts, workflow: Workflow) -> set[str]:
+    return {name for run in facts.runs(workflow) for caller in run.chain for name in caller.job.workflow.env}
+
+
+@analysis
 def _set_by_jobs(facts: Facts, workflow: Workflow) -> dict[str, Span]:
-    """What any job sets, and what its callers do: `env` does not cross a call."""
-    callers = [job.workflow.env for job in facts.calls.callers(workflow)]
-    found = {name: text.key_span for names in (*callers, *env_tables(workflow)) for name, text in names.items()}
+    found = {name: text.key_span for names in env_tables(workflow) for name, text in names.items()}
     for step in workflow.steps:
         for export in step.exports:
             if export.target == ENV and export.name and step.run:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
 from wflint.model.text import Text
-from wflint.model.workflow import Definition, Step
+from wflint.model.workflow import Definition, Job, Step
 from wflint.shell.dialect import Shell, looks_foreign, parse_shell
 from wflint.shell.powershell import WindowsScript, read_windows_script
 from wflint.shell.script import Script
@@ -33,7 +33,17 @@ def shells(facts: Facts, step: Step) -> tuple[Shell | None, ...]:
     """None stands for scenarios whose shell is unknown."""
     if (setting := step.shell_setting) is not None and setting.literal:
         return (parse_shell(setting.literal),)
+    if setting is None and len(default := _default_shells(facts, step.job)) == 1:
+        return default
     return tuple(dict.fromkeys(shell for _, shell in facts.ask_step(step, lambda run: run.shell)))
+
+
+@analysis
+def _default_shells(facts: Facts, job: Job) -> tuple[Shell | None, ...]:
+    """Most jobs have one, which spares their steps the scenarios."""
+    index = next(step.index for step in job.steps if step.shell_setting is None)
+    found = facts.ask_job(job, lambda run: StepRun(run, run.timeline.frame.sites[index]).shell)
+    return tuple(dict.fromkeys(shell for _, shell in found))
 
 
 def shell_where(facts: Facts, step: Step, test: Callable[[Shell], object]) -> Shell | None:

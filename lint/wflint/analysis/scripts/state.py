@@ -14,11 +14,11 @@ _INERT = ("echo", "printf", "export", "set", "pwd", "true", ":")
 
 def _closing_commands(script: Script) -> Iterator[Command]:
     """Those after which nothing runs that could use the shell's state, last first."""
-    for command in reversed(script.commands):
+    for command in () if script.named("trap") else reversed(script.commands):
         if command.inside("function", "loop", "subshell", "substitution", "condition", "pipeline"):
             return
         is_inert = command.name in _INERT or not command.words
-        if command.output or script.named("trap"):
+        if command.output:
             return
         yield command
         if not is_inert and not _changes_state(command):
@@ -26,16 +26,16 @@ def _closing_commands(script: Script) -> Iterator[Command]:
 
 
 def _changes_state(command: Command) -> str | None:
-    name, given = command.name, command.literals
+    name = command.name
     if name in ("cd", "pushd"):
         return "the folder"
     if name in ("source", ".") and command.arguments:
         path = command.arguments[0].parts[-1]
         is_activation = str(getattr(path, "text", "")).endswith("activate")
     else:
-        is_activation = (name in ("conda", "mamba", "micromamba") and given[:1] == ["activate"]) or command.is_run_of(
-            "nvm", "use"
-        )
+        is_activation = (
+            name in ("conda", "mamba", "micromamba") and command.literals[:1] == ["activate"]
+        ) or command.is_run_of("nvm", "use")
     return "the environment" if is_activation else None
 
 
@@ -63,7 +63,7 @@ def unused_exports(facts: Facts, step: Step) -> Iterator[Mark]:
 
 def unused_state(facts: Facts, step: Step) -> Mark | None:
     """A closing `cd` or activation that the next script does not repeat. `what` says which."""
-    if step.run is None or not re.search(r"\bcd |pushd |activate|nvm use", step.run.text) or step.script is None:
+    if step.run is None or step.script is None or not any(map(_changes_state, _closing_commands(step.script))):
         return None
     following = next((later for later in step.job.steps[step.index + 1 :] if later.run), None)
     if following is None or following.run is None or likely_script(facts, step) is None:
