@@ -43,6 +43,13 @@ def test_distinct_scripts_are_checked_once_in_one_process_and_then_remembered(sp
     assert spied(STEPS, "--no-cache")[1] == [2]
 
 
+def test_one_process_serves_every_file(spied):
+    other = "# file: .github/workflows/z.yml\non: push\njobs: {a: {runs-on: ubuntu-latest, steps: [{run: cat $9}]}}\n"
+    done, batches = spied(STEPS + other)
+    assert batches == [3]
+    assert [each["path"][-5:] for each in json.loads(done.stdout)["findings"]] == ["i.yml"] * 3 + ["z.yml"]
+
+
 def test_other_options_miss_the_cache(spied):
     spied(STEPS)
     done, batches = spied(STEPS, SHELLCHECK_OPTS="--exclude=SC2086")

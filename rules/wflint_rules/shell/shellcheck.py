@@ -20,7 +20,7 @@ shellcheck: true
 from collections.abc import Iterator
 
 from wflint.analysis.scripts.external import Comment
-from wflint.analysis.scripts.shellcheck import shellcheck_comments
+from wflint.analysis.scripts.shellcheck import shellcheck
 from wflint.api import (
     Definition,
     Facts,
@@ -48,9 +48,12 @@ _OURS = (
 
 @rule("shell/shellcheck", Severity.WARNING, needs="shellcheck", yields_to=_OURS)
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
-    comments = shellcheck_comments(facts) if facts.settings.shellcheck else {}
-    for step in definition.steps if comments else ():
-        for comment in comments.get(step, ()):
+    running = shellcheck(facts) if facts.settings.shellcheck else None
+    # The first file starts it, and the last collects the answer for all.
+    if running is None or definition is not facts.linted[-1]:
+        return
+    for step, comments in running.comments.items():
+        for comment in comments:
             assert step.run is not None
             yield Finding(
                 f"{comment.code}: {comment.message}",

@@ -21,9 +21,6 @@ class Comment(NamedTuple):
     replacements: Sequence[tuple[int, int, str]] = ()
 
 
-Checker = Callable[[list[str]], list[list[Comment]]]
-
-
 def with_fillers(step: Step) -> str:
     """The script with a word of the same length for each `${{ }}`."""
     assert step.run is not None
@@ -34,20 +31,26 @@ def with_fillers(step: Step) -> str:
     return re.sub("[\0\ud800-\udfff]", "_", "".join([*pieces, step.run.text[at:]]))
 
 
-def checked(facts: Facts, name: str, setup: str, scripts: dict[Step, str], check: Checker) -> dict[Step, list[Comment]]:
-    """`setup` is all that the answers depend on besides a script's text."""
-    cache = UserCache(name, facts.settings.uses_cache)
-    answers: dict[str, list[Comment]] = {}
-    pending = []
-    for text in dict.fromkeys(scripts.values()):
-        if (stored := cache.read(f"{setup}\n{text}")) is None:
-            pending.append(text)
-        else:
-            answers[text] = [Comment(*fields) for fields in json.loads(stored)]
-    for text, comments in zip(pending, check(pending) if pending else [], strict=True):
-        answers[text] = comments
-        cache.write(f"{setup}\n{text}", json.dumps(comments).encode())
-    return {step: answers[text] for step, text in scripts.items()}
+class Batch:
+    """`pending` has the scripts with no answer yet. `setup` is all that an answer depends on besides the script."""
+
+    def __init__(self, facts: Facts, name: str, setup: str, scripts: dict[Step, str]) -> None:
+        self._cache = UserCache(name, facts.settings.uses_cache)
+        self._setup = setup
+        self._scripts = scripts
+        self._answers: dict[str, list[Comment]] = {}
+        self.pending: list[str] = []
+        for text in dict.fromkeys(scripts.values()):
+            if (stored := self._cache.read(f"{setup}\n{text}")) is None:
+                self.pending.append(text)
+            else:
+                self._answers[text] = [Comment(*fields) for fields in json.loads(stored)]
+
+    def complete(self, answers: list[list[Comment]]) -> dict[Step, list[Comment]]:
+        for text, comments in zip(self.pending, answers, strict=True):
+            self._answers[text] = comments
+            self._cache.write(f"{self._setup}\n{text}", json.dumps(comments).encode())
+        return {step: self._answers[text] for step, text in self._scripts.items()}
 
 
 def offset_finder(text: str) -> Callable[[int, int], int]:

@@ -6,7 +6,7 @@ import sys
 import warnings
 
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.scripts.external import Comment, checked, offset_finder, with_fillers
+from wflint.analysis.scripts.external import Batch, Comment, offset_finder, with_fillers
 from wflint.analysis.scripts.shells import shell_where
 from wflint.errors import UsageError
 from wflint.model.workflow import Step
@@ -24,7 +24,8 @@ def pyflakes_comments(facts: Facts) -> dict[Step, list[Comment]]:
         step: with_fillers(step) for step in steps if shell_where(facts, step, lambda s: re.match("python", s.name))
     }
     setup = f"{pyflakes.__version__} {sys.version}"
-    answers = checked(facts, "pyflakes", setup, scripts, lambda texts: [_check(text) for text in texts])
+    batch = Batch(facts, "pyflakes", setup, scripts)
+    answers = batch.complete([_check(text) for text in batch.pending])
     return {step: [each for each in comments if _holds(step, each)] for step, comments in answers.items()}
 
 

@@ -3,45 +3,59 @@
 import json
 import os
 import re
-from functools import partial
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.scripts.dialects import bashisms, powershell_under_bash, syntax_flaw
 from wflint.analysis.scripts.environment import is_built_in
-from wflint.analysis.scripts.external import Comment, checked, offset_finder, with_fillers
+from wflint.analysis.scripts.external import Batch, Comment, offset_finder, with_fillers
 from wflint.analysis.scripts.shells import posix_shell, sh_program
 from wflint.errors import UsageError
 from wflint.model.workflow import Step
 from wflint_schemas import table
 
 _FILES_A_PROCESS = 4000  # their names must fit on a command line of Windows
-_SECONDS = 600
 _FORMAT = "1"  # of what is cached
 
 
-@analysis
-def shellcheck_comments(facts: Facts) -> dict[Step, list[Comment]]:
-    """Raises UsageError where ShellCheck is missing or fails."""
-    import shutil
+class ShellCheck:
+    """Starts at once, and works beside the other rules. Raises UsageError where ShellCheck is missing or fails."""
 
-    program = shutil.which("shellcheck")
-    if program is None:
-        raise UsageError(
-            "ShellCheck was asked for, but is not on PATH: install it, or `pip install 'wflint[shellcheck]'`"
-        )
-    version = _run([program, "--version"])
-    options = ["--norc", "--format=json1", "--exclude=" + ",".join(table("scripts")["shellcheck"]["dropped"])]
-    # Data-flow analysis takes most of the time, and sees no further than one step.
-    if not re.search(r"version: v?0\.\d\.", version):
-        options.append("--extended-analysis=false")
-    steps = (step for definition in facts.linted for step in definition.steps if step.run)
-    scripts = {
-        step: f"# shellcheck shell={name}\n{with_fillers(step)}" for step in steps if (name := _dialect(facts, step))
-    }
-    setup = "\n".join([_FORMAT, version, *options, os.environ.get("SHELLCHECK_OPTS", "")])
-    answers = checked(facts, "shellcheck", setup, scripts, partial(_check, [program, *options]))
-    return {step: [each for each in comments if _holds(facts, step, each)] for step, comments in answers.items()}
+    def __init__(self, facts: Facts) -> None:
+        import shutil
+
+        program = shutil.which("shellcheck")
+        if program is None:
+            raise UsageError("ShellCheck was asked for, but is not on PATH: `pip install 'wflint[shellcheck]'`")
+        program = os.path.abspath(program)
+        version = _Process([program, "--version"], []).output()
+        options = ["--norc", "--format=json1", "--exclude=" + ",".join(table("scripts")["shellcheck"]["dropped"])]
+        # Data-flow analysis takes most of the time, and sees no further than one step.
+        if not re.search(r"version: v?0\.\d\.", version):
+            options.append("--extended-analysis=false")
+        steps = (step for definition in facts.linted for step in definition.steps if step.run)
+        dialects = ((step, _dialect(facts, step)) for step in steps)
+        scripts = {step: f"# shellcheck shell={name}\n{with_fillers(step)}" for step, name in dialects if name}
+        setup = "\n".join([_FORMAT, version, *options, os.environ.get("SHELLCHECK_OPTS", "")])
+        self._facts = facts
+        self._batch = Batch(facts, "shellcheck", setup, scripts)
+        pending, size = self._batch.pending, _FILES_A_PROCESS
+        self._processes = [
+            _Process([program, *options], pending[at : at + size]) for at in range(0, len(pending), size)
+        ]
+
+    @cached_property
+    def comments(self) -> dict[Step, list[Comment]]:
+        """Waits for the answer."""
+        answers = self._batch.complete([each for process in self._processes for each in process.comments()])
+        return {step: [each for each in found if _holds(self._facts, step, each)] for step, found in answers.items()}
+
+
+@analysis
+def shellcheck(facts: Facts) -> ShellCheck:
+    return ShellCheck(facts)
 
 
 def _dialect(facts: Facts, step: Step) -> str | None:
@@ -54,38 +68,44 @@ def _dialect(facts: Facts, step: Step) -> str | None:
     return "dash" if all(program == "dash" for _, program in facts.ask_step(step, sh_program)) else "bash"
 
 
-def _run(command: list[str], folder: str | None = None) -> str:
-    import subprocess
+class _Process:
+    """Each script is a file named by its number. The answer goes to a file too, as a full pipe would stall it."""
 
-    try:
-        done = subprocess.run(command, cwd=folder, capture_output=True, stdin=subprocess.DEVNULL, timeout=_SECONDS)
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise UsageError(
-            f"ShellCheck could not be run: {getattr(error, 'strerror', None) or 'it took too long'}"
-        ) from None
-    if done.returncode not in (0, 1):
-        raise UsageError(f"ShellCheck failed: {done.stderr.decode(errors='replace').strip()[:300]}")
-    return done.stdout.decode(errors="replace")
+    def __init__(self, command: list[str], scripts: list[str]) -> None:
+        import subprocess
+        import tempfile
 
+        self._scripts = scripts
+        names = [str(number) for number in range(len(scripts))]
+        try:
+            self._temporary = tempfile.TemporaryDirectory(prefix="wflint-")
+            self._folder = folder = Path(self._temporary.name)
+            for name, text in zip(names, scripts, strict=True):
+                (folder / name).write_bytes(text.encode())
+            with (folder / "out").open("wb") as out, (folder / "errors").open("wb") as errors:
+                self._child = subprocess.Popen(
+                    [*command, *names], cwd=folder, stdin=subprocess.DEVNULL, stdout=out, stderr=errors
+                )
+        except OSError as error:
+            raise UsageError(f"ShellCheck could not be run: {error.strerror}") from None
 
-def _check(command: list[str], scripts: list[str]) -> list[list[Comment]]:
-    import tempfile
+    def output(self) -> str:
+        with self._temporary:
+            if self._child.wait() not in (0, 1):
+                reason = (self._folder / "errors").read_text("utf-8", "replace").strip()
+                raise UsageError(f"ShellCheck failed: {reason[:300]}")
+            return (self._folder / "out").read_text("utf-8", "replace")
 
-    found: list[list[Comment]] = [[] for _ in scripts]
-    with tempfile.TemporaryDirectory(prefix="wflint-") as folder:
-        for number, text in enumerate(scripts):
-            with open(os.path.join(folder, str(number)), "wb") as stream:
-                stream.write(text.encode())
-        for first in range(0, len(scripts), _FILES_A_PROCESS):
-            names = map(str, range(first, min(len(scripts), first + _FILES_A_PROCESS)))
-            try:
-                comments = json.loads(_run([os.path.abspath(command[0]), *command[1:], *names], folder))["comments"]
-            except (ValueError, KeyError, TypeError):
-                raise UsageError("ShellCheck's answer could not be read: is a format set in SHELLCHECK_OPTS?") from None
-            for comment in comments:
-                if comment["file"].isdigit():
-                    found[int(comment["file"])].append(_comment(comment, scripts[int(comment["file"])]))
-    return found
+    def comments(self) -> list[list[Comment]]:
+        try:
+            given = json.loads(self.output())["comments"]
+        except (ValueError, KeyError, TypeError):
+            raise UsageError("ShellCheck's answer could not be read: is a format set in SHELLCHECK_OPTS?") from None
+        found: list[list[Comment]] = [[] for _ in self._scripts]
+        for comment in given:
+            if comment["file"].isdigit():
+                found[int(comment["file"])].append(_comment(comment, self._scripts[int(comment["file"])]))
+        return found
 
 
 def _comment(given: dict[str, Any], text: str) -> Comment:

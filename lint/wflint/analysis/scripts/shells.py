@@ -50,8 +50,15 @@ def shell_where(facts: Facts, step: Step, test: Callable[[Shell], object]) -> Sh
     """A shell of the step that passes the test. Of several, an `if` that cannot be worked out may rule out any."""
     possible = shells(facts, step)
     matching = [shell for shell in possible if shell and test(shell)]
+    # A step for another system, in a job that lacks that leg, is not written for the default shell.
+    if matching and matching[0].is_default and step.condition and not _can_run(facts, step):
+        return None
     is_guarded = step.condition and any(read.path[0] not in _SETTLED_CONTEXTS for read in step.condition.references)
     return matching[0] if matching and not (is_guarded and len(matching) < len(possible)) else None
+
+
+def _can_run(facts: Facts, step: Step) -> bool:
+    return any(map(facts.dry_run.reaching, facts.dry_run.sites(step)))
 
 
 def posix_shell(facts: Facts, step: Step) -> Shell | None:
