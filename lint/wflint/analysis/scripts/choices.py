@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts
-from wflint.analysis.scripts.commands import comparisons
+from wflint.analysis.scripts.commands import case_patterns, comparisons
 from wflint.analysis.scripts.shells import likely_script
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Value
@@ -29,10 +29,11 @@ class Impossible(NamedTuple):
 
 
 def impossible_comparisons(facts: Facts, step: Step) -> Iterator[Impossible]:
-    if step.run is None or "= " not in step.run.text or step.script is None:
+    if step.run is None or not ("= " in step.run.text or "esac" in step.run.text) or step.script is None:
         return
     known: dict[str, tuple[str, list[str]]] = {}
-    for subject, wanted, is_pattern in comparisons(step.script):
+    tests = list(comparisons(step.script))
+    for position, (subject, wanted, is_pattern) in enumerate([*tests, *case_patterns(step.script)]):
         part, text = subject.parts[0], wanted.prefix
         if isinstance(part, Variable) and (part.operator or part.name in step.script.bindings):
             continue
@@ -46,7 +47,9 @@ def impossible_comparisons(facts: Facts, step: Step) -> Iterator[Impossible]:
         # Versions and sizes differ from their neighbours by little.
         guess = same or (None if any(map(str.isdigit, text)) else nearest(text, values))
         other = _key_with(facts, step, text) if source.startswith("matrix.") and not same else None
-        yield Impossible(wanted, source, [value for value in values if value], other, guess)
+        # A `case` often lists more than it needs.
+        if other or guess or position < len(tests):
+            yield Impossible(wanted, source, [value for value in values if value], other, guess)
 
 
 def _choices(facts: Facts, step: Step, subject: Word) -> tuple[str, list[str]]:

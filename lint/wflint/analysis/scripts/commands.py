@@ -117,5 +117,12 @@ def comparisons(script: Script) -> Iterator[tuple[Word, Word, bool]]:
                         yield subject, wanted, command.name == "[[" and wanted is right
 
 
+def case_patterns(script: Script) -> Iterator[tuple[Word, Word, bool]]:
+    """As `comparisons`, for the arms of a `case`."""
+    for block in script.blocks:
+        if block.kind == "case" and block.words and _is_lone(block.words[0]):
+            yield from ((block.words[0], pattern, True) for pattern in block.words[1:] if pattern.literal)
+
+
 def _is_lone(word: Word) -> bool:
     return len(word.parts) == 1 and isinstance(word.parts[0], Placeholder | Variable)

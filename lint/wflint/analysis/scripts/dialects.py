@@ -144,8 +144,9 @@ def _may_hide_flaw(script: Script) -> bool:
         or (";;" in text and "esac" not in text)
     ):
         return True
+    delimiters = set(re.findall(r"<<-? *\W?(\w+)", text)) if "<<" in text else set()
     if ">\n" in text or (
-        "<<" in text and re.search(r"<<-? *\W?(\w+)(?s:.*)\n(?:[ \t]+\1|\1[ \t]+)(?:\n|$)", text[:20_000])
+        delimiters and any(line.strip() in delimiters and line != line.strip() for line in text.split("\n"))
     ):
         return True
     has_bodies = any(block.kind in ("branch", "loop", "group") for block in script.blocks)

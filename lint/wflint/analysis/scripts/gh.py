@@ -1,10 +1,13 @@
 """What GitHub's command-line program needs: a token, and a repository."""
 
+import math
 import re
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
 from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.dryrun.timeline import Site, Timeline
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.scripts.environment import environment, exported_by
 from wflint.analysis.scripts.shells import likely_script, windows_script
@@ -44,8 +47,34 @@ def gh_calls(facts: Facts, step: Step) -> list[Call]:
     return found
 
 
-def _scripts_so_far(run: StepRun) -> str:
-    return "\n".join(site.step.run.text for site in run.site.timeline.sites[: run.site.order + 1] if site.step.run)
+class _Firsts(NamedTuple):
+    """The order of the first site that logs in, that may fill the workspace itself, and that fills a folder of it."""
+
+    login: float
+    clone: float
+    nested_checkout: float
+
+
+@analysis
+def _firsts(facts: Facts, timeline: Timeline) -> _Firsts:
+    def first(test: Callable[[Site], object]) -> float:
+        return next((site.order for site in timeline.sites if test(site)), math.inf)
+
+    return _Firsts(
+        first(lambda site: site.step.run and "gh auth" in site.step.run.text),
+        first(_may_clone),
+        first(lambda site: site.step.action_name == "actions/checkout"),
+    )
+
+
+def _may_clone(site: Site) -> bool:
+    step = site.step
+    if step.run is not None:
+        return re.search(r"\bgit\b.{0,200} (?:clone|init)\b|gh repo (?:clone|set-default)", step.run.text) is not None
+    if step.action_name == "actions/checkout":
+        folder = step.inputs.get("path")
+        return folder is None or not (folder.literal or "").strip("./")
+    return step.uses is not None and site.inner is None and exported_by(step) is None and "script" not in step.inputs
 
 
 def _may_be_set(facts: Facts, run: StepRun, names: tuple[str, ...]) -> bool:
@@ -61,7 +90,7 @@ def _may_be_set(facts: Facts, run: StepRun, names: tuple[str, ...]) -> bool:
 
 
 def lacks_token(facts: Facts, run: StepRun) -> bool:
-    if _may_be_set(facts, run, _TOKENS) or "gh auth" in _scripts_so_far(run):
+    if _may_be_set(facts, run, _TOKENS) or _firsts(facts, run.site.timeline).login <= run.site.order:
         return False
     return run.job_run.runner.is_hosted is True
 
@@ -69,7 +98,7 @@ def lacks_token(facts: Facts, run: StepRun) -> bool:
 def call_without_repository(facts: Facts, run: StepRun) -> Call | None:
     needing = table("scripts")["gh"]["needs_repository"]
     calls = [call for call in gh_calls(facts, run.step) if _needs_repository(call.command, needing)]
-    if not calls or _may_be_set(facts, run, ("GH_REPO",)) or _may_be_in_clone(run):
+    if not calls or _may_be_set(facts, run, ("GH_REPO",)) or _may_be_in_clone(facts, run):
         return None
     return next((call for call in calls if not _may_name_repository(run, call.command)), None)
 
@@ -81,25 +110,16 @@ def _needs_repository(command: Command, needing: list[str]) -> bool:
     return given[0] in needing and not {"--org", "-o", "--user"} & set(given)
 
 
-def _may_be_in_clone(run: StepRun) -> bool:
+def _may_be_in_clone(facts: Facts, run: StepRun) -> bool:
     step, script = run.step, run.step.script
     moves = (
         step.working_directory or step.job.defaults.working_directory or step.job.workflow.defaults.working_directory
     )
     is_elsewhere = bool(moves or (script and script.named("cd", "pushd")))
-    for site in run.site.timeline.sites[: run.site.order]:
-        earlier = site.step
-        if earlier.action_name == "actions/checkout":
-            folder = earlier.inputs.get("path")
-            if is_elsewhere or folder is None or not folder.literal or folder.literal.strip("./") == "":
-                return True
-        elif earlier.uses and site.inner is None and exported_by(earlier) is None and "script" not in earlier.inputs:
-            return True
-    return _clones(run) or (is_elsewhere and run.job_run.runner.is_hosted is not True)
-
-
-def _clones(run: StepRun) -> bool:
-    return re.search(r"\bgit\b.* (?:clone|init)\b|gh repo (?:clone|set-default)", _scripts_so_far(run)) is not None
+    firsts, order = _firsts(facts, run.site.timeline), run.site.order
+    if firsts.clone <= order:
+        return True
+    return is_elsewhere and (firsts.nested_checkout < order or run.job_run.runner.is_hosted is not True)
 
 
 def _may_name_repository(run: StepRun, command: Command) -> bool:

@@ -124,7 +124,7 @@ class _Judge:
         if unset and (script := likely_script(self.facts, step)) and not powershell_under_bash(self.facts, step):
             optional = {each.name for each in unset if each.operator.lstrip(":") in ("-", "=", "+")}
             optional |= set(re.findall(r"""-[znv] +["']?\$?\{?(\w+)""", text))
-            optional |= set(re.findall(r"""\b(\w+)=["']?(?:\$\{?\1\}?[: ,]|\S*[:,]\$\{?\1\b)""", text))  # A=$A:b
+            optional |= set(re.findall(r"""\b(\w+)=["']?(?:\$\{?\1\}?[: ,]|\S{0,200}[:,]\$\{?\1\b)""", text))  # A=$A:b
             for variable in unset:
                 if text[variable.start] == "$" and not _is_set_inside(text, variable.name):
                     is_optional = variable.name in optional
@@ -239,7 +239,7 @@ class _Judge:
             return None
         if is_built_in(name):
             return Unset(read, Cause.NOT_IN_CONTEXT)
-        candidates = self._names_at(site)
+        candidates = self._names_at(site)[:_MAX_READS]
         if not read.in_context:
             candidates += [
                 *table("environment")["set_by_runner"],

@@ -27,13 +27,14 @@ def unexpanded_values(definition: Definition) -> Iterator[Unexpanded]:
     candidates = [(text, place) for text, place in _values(definition) if "$" in text.text.replace("${{", "")]
     written = [(step, export) for step in definition.steps for export in step.exports if export.target in (ENV, PATH)]
     declared = {name for names in tables for name in names} | {export.name for _, export in written}
+    evaluated = _evaluated(definition) if candidates else set()
     for text, place in candidates:
+        if place == "env" and (text.name.lower() in evaluated or is_listed("expanded_by_readers", text.name)):
+            continue
         code = masked(text.text, [(each.start, each.end) for each in text.expressions])
         for match in re.finditer(r"(?<![\\$])\$(?:(?:env:)?(\w+)|\{(\w+)\}|\([a-z][^()]*\))", code):
             name = match[1] or match[2] or ""
-            if (not name or name in declared or is_built_in(name)) and (
-                place != "env" or _stays_text(definition, text, match)
-            ):
+            if (not name or name in declared or is_built_in(name)) and (place != "env" or _is_path_or_lone(match)):
                 yield Unexpanded(text, *match.span(), name, place)
                 break
     for step, export in written:
@@ -67,17 +68,17 @@ def _plain_inputs(step: Step) -> list[str]:
     return names
 
 
-def _stays_text(definition: Definition, text: Text, match: re.Match[str]) -> bool:
-    """Whether an `env` value is a path or a lone expansion, which nothing pastes into a script or evaluates."""
-    name, value = text.name, match.string.strip()
-    if is_listed("expanded_by_readers", name) or (match[0] != value and re.search(r"\s", value.replace(match[0], ""))):
-        return False
-    source = definition.file.text
-    if re.search(rf"(?i)\benv\.{re.escape(name)}\b", source) and any(_pastes(step, name) for step in definition.steps):
-        return False
-    return not re.search(rf"(?:\beval\b|envsubst|\bssh\b|sh -\w*c\b|<<)[^\n]*\b{re.escape(name)}\b", source)
+def _is_path_or_lone(match: re.Match[str]) -> bool:
+    """Text with blanks in it is likely a command or a template."""
+    return not re.search(r"\s", match.string.strip().replace(match[0], ""))
 
 
-def _pastes(step: Step, name: str) -> bool:
-    others = (text for key, text in step.inputs.items() if key not in _plain_inputs(step))
-    return any(text and text.reads("env", name.lower()) for text in (step.run, *others, *step.env.values()))
+def _evaluated(definition: Definition) -> set[str]:
+    """The names, in lower case, of the variables that are pasted into a script or handed to another shell."""
+    lines = re.findall(r"(?:\beval\b|envsubst|\bssh\b|sh -\w*c\b|<<)[^\n]*", definition.file.text)
+    names = set(re.findall(r"\w+", " ".join(lines).lower()))
+    for step in definition.steps:
+        inputs = (text for key, text in step.inputs.items() if key not in _plain_inputs(step))
+        for text in filter(None, (step.run, *inputs, *step.env.values())):
+            names.update(name for read in text.reads("env") for name in read.path[1:2])
+    return names
