@@ -14,9 +14,9 @@ from typing import Any
 import click
 
 import wflint_schemas
+from wflint.analysis.actions.interfaces import Interface, interface_of
+from wflint.analysis.actions.releases import parse_version, table_name
 from wflint.analysis.git import git
-from wflint.analysis.interfaces import Interface, interface_of
-from wflint.analysis.releases import parse_version, table_name
 from wflint.analysis.repository import ACTION_FILES
 from wflint.model.workflow import Action
 from wflint.source.file import SourceFile

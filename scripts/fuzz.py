@@ -117,8 +117,8 @@ def mutate(count: int, seed: int, roots: list[Path]) -> int:
 
 
 def _targets() -> dict[str, Callable[[str], object]]:
+    from wflint.analysis.files.globs import Glob, alternatives
     from wflint.analysis.filter_patterns import parse_pattern
-    from wflint.analysis.globs import Glob, alternatives
     from wflint.analysis.structure.cron import parse_cron
     from wflint.expr.parser import ExpressionError, parse
     from wflint.shell.exports import find_exports

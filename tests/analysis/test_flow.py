@@ -5,8 +5,8 @@ import textwrap
 import pytest
 
 from harness import facts_of
+from wflint.analysis.security.trust import Author, gates, untrusted
 from wflint.analysis.trails import trail
-from wflint.analysis.trust import Author, gates, untrusted
 from wflint.expr.origins import OriginKind
 
 BODY = "github.event.comment.body"

@@ -1,7 +1,7 @@
 import pytest
 
 from harness import facts_of
-from wflint.analysis.interfaces import interface, version
+from wflint.analysis.actions.interfaces import interface, version
 
 
 @pytest.mark.parametrize(

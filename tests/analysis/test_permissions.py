@@ -1,7 +1,7 @@
 import pytest
 
 from harness import facts_of
-from wflint.analysis.permissions import token
+from wflint.analysis.token_use.permissions import token
 
 
 @pytest.mark.parametrize(

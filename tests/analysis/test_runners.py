@@ -1,10 +1,10 @@
 import pytest
 
 from harness import facts_of
-from wflint.analysis.durations import job_timeout
-from wflint.analysis.images import images, near_miss
-from wflint.analysis.runners import classify
+from wflint.analysis.machines.images import images, near_miss
+from wflint.analysis.machines.runners import classify
 from wflint.analysis.settings import Settings
+from wflint.analysis.timing.durations import job_timeout
 
 
 def spelt_out(pattern):

@@ -1,9 +1,9 @@
 import pytest
 
 from harness import facts_of, git
-from wflint.analysis.file_tree import file_tree
-from wflint.analysis.globs import alternatives, glob
-from wflint.analysis.workspace import Presence, Workspace
+from wflint.analysis.files.file_tree import file_tree
+from wflint.analysis.files.globs import alternatives, glob
+from wflint.analysis.files.workspace import Presence, Workspace
 
 FILES = """
 # file: tools/lint.sh

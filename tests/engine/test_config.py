@@ -48,7 +48,7 @@ def test_strict_adds_rules(tmp_path):
         ("ignore:\n  - needs/cylce", "wflint.yml:2:5: `needs/cylce` is no rule or area; did you mean `needs/cycle`"),
         ("runners:\n  gpu: {count: many}", "wflint.yml:2:16:"),
         ("- a", "wflint.yml:1:1:"),
-        ("a: [", "invalid YAML"),
+        ("a: [", "wflint.yml:1:5: this `[`"),
     ],
 )
 def test_a_wrong_config_is_a_located_error(tmp_path, config, words):

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from wflint.analysis.facts import Facts
-from wflint.analysis.runners import Runner
+from wflint.analysis.machines.runners import Runner
 from wflint.cli.output import emit
 from wflint.engine.config import CONFIG_FILES
 from wflint.engine.diagnostic import display_path

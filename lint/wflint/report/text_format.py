@@ -77,10 +77,10 @@ def _window(place: Location) -> tuple[str, int, int]:
         source, start, end = "..." + source[cut + 3 :], start - cut, end - cut
     if len(source) > _EXCERPT_WIDTH:
         source = source[: _EXCERPT_WIDTH - 3] + "..."
-    return source, _cells(source[:start].ljust(start)), max(1, _cells(source[start:end]))
+    return source, cells(source[:start].ljust(start)), max(1, cells(source[start:end]))
 
 
-def _cells(text: str) -> int:
+def cells(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(0 if combining(each) else 2 if east_asian_width(each) in "WF" else 1 for each in text)

@@ -21,7 +21,7 @@ runs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.local_actions import nested, way_back
+from wflint.analysis.actions.local_actions import nested, way_back
 from wflint.api import Action, Facts, Finding, Severity, code, rule
 
 

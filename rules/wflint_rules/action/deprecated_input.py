@@ -16,7 +16,7 @@ GitHub adds a warning to every run, and a later version may drop the input.
 
 from collections.abc import Iterator
 
-from wflint.analysis.interfaces import interface
+from wflint.analysis.actions.interfaces import interface
 from wflint.api import Facts, Finding, Fix, Severity, Step, code, rule
 from wflint.source.edits import replace_text
 

@@ -28,7 +28,7 @@ runs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.interfaces import input_variable
+from wflint.analysis.actions.interfaces import input_variable
 from wflint.api import Facts, Finding, Fix, Severity, Step, StepRun, code, rule
 from wflint.source.edits import add_under
 

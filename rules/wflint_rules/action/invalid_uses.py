@@ -15,8 +15,8 @@ file in place of an action all fail the job as it starts.
 
 from collections.abc import Iterator
 
-from wflint.analysis.interfaces import uses_action
-from wflint.analysis.uses_syntax import uses_fault
+from wflint.analysis.actions.interfaces import uses_action
+from wflint.analysis.actions.uses_syntax import uses_fault
 from wflint.api import Facts, Finding, Fix, Severity, Step, code, rule
 from wflint.source.edits import replace_text
 

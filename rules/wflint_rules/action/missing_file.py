@@ -20,7 +20,7 @@ runs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.local_actions import is_built_later, program_files
+from wflint.analysis.actions.local_actions import is_built_later, program_files
 from wflint.api import Action, Facts, Finding, Severity, code, rule
 
 

@@ -14,7 +14,7 @@ Most likely no such repository exists, and the job fails as it starts.
 
 from collections.abc import Iterator
 
-from wflint.analysis.interfaces import uses_action
+from wflint.analysis.actions.interfaces import uses_action
 from wflint.analysis.supply.names import resembled
 from wflint.api import Facts, Finding, Fix, Severity, Step, code, rule
 from wflint.source.edits import replace_in

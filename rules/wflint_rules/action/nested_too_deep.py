@@ -36,9 +36,9 @@ runs: {using: composite, steps: [{run: make, shell: bash}]}
 
 from collections.abc import Iterator
 
+from wflint.analysis.actions.interfaces import uses_action
+from wflint.analysis.actions.local_actions import too_deep
 from wflint.analysis.dryrun.timeline import MAX_COMPOSITE_DEPTH
-from wflint.analysis.interfaces import uses_action
-from wflint.analysis.local_actions import too_deep
 from wflint.api import Facts, Finding, Severity, Step, rule
 
 

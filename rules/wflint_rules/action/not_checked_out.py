@@ -19,8 +19,8 @@ runs: {using: composite, steps: [{run: make deps, shell: bash}]}
 
 from collections.abc import Iterator
 
-from wflint.analysis.local_actions import absence, uses_workspace
-from wflint.analysis.workspace import Presence, Workspace
+from wflint.analysis.actions.local_actions import absence, uses_workspace
+from wflint.analysis.files.workspace import Presence, Workspace
 from wflint.api import Facts, Finding, Job, JobRun, Severity, StepRun, code, rule
 
 

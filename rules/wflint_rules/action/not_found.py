@@ -17,9 +17,9 @@ runs: {using: composite, steps: [{run: make deps, shell: bash}]}
 
 from collections.abc import Iterator
 
-from wflint.analysis.local_actions import absence, is_defined, meant_folder
-from wflint.analysis.uses_syntax import names_workflow
-from wflint.analysis.workspace import Presence
+from wflint.analysis.actions.local_actions import absence, is_defined, meant_folder
+from wflint.analysis.actions.uses_syntax import names_workflow
+from wflint.analysis.files.workspace import Presence
 from wflint.api import Facts, Finding, Fix, Severity, Step, code, rule
 from wflint.source.edits import replace_text
 

@@ -15,9 +15,9 @@ GitHub Enterprise Server still needs version 3 of the artifact actions; ignore t
 
 from collections.abc import Iterator
 
-from wflint.analysis.interfaces import uses_action
-from wflint.analysis.releases import release, shut_off
-from wflint.analysis.uses_syntax import replace_ref
+from wflint.analysis.actions.interfaces import uses_action
+from wflint.analysis.actions.releases import release, shut_off
+from wflint.analysis.actions.uses_syntax import replace_ref
 from wflint.api import Facts, Finding, Fix, Severity, Step, code, rule
 
 

@@ -23,7 +23,7 @@ runs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.interfaces import inputs_read
+from wflint.analysis.actions.interfaces import inputs_read
 from wflint.api import Action, Facts, Finding, Severity, code, rule
 
 

@@ -45,7 +45,7 @@ from collections.abc import Iterator
 
 from wflint.analysis.artifacts.layout import flat_readers
 from wflint.analysis.artifacts.transfers import DOWNLOAD, is_download, is_from, runs_with
-from wflint.analysis.workspace import Workspace, in_workspace
+from wflint.analysis.files.workspace import Workspace, in_workspace
 from wflint.api import Facts, Finding, Fix, Severity, Step, code, rule
 from wflint.source.edits import add_under
 

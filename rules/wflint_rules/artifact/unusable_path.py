@@ -20,7 +20,7 @@ comments in a block are part of the text. Those files are then missing from the 
 from collections.abc import Iterator
 
 from wflint.analysis.artifacts.transfers import is_file_upload
-from wflint.analysis.path_faults import path_faults
+from wflint.analysis.files.path_faults import path_faults
 from wflint.api import Facts, Finding, Severity, StepRun, code, rule
 
 

@@ -24,7 +24,7 @@ step may have brought the files.
 from collections.abc import Iterator
 
 from wflint.analysis.caches.hashes import hashes, hashes_files
-from wflint.analysis.workspace import Presence, Workspace
+from wflint.analysis.files.workspace import Presence, Workspace
 from wflint.api import Facts, Finding, Severity, StepRun, rule
 
 

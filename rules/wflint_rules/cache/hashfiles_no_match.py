@@ -27,9 +27,9 @@ tests whether a file exists. Beside a pattern that matches, one that is well for
 from collections.abc import Iterator
 
 from wflint.analysis.caches.hashes import HashedPattern, hashes, hashes_files, malformation
-from wflint.analysis.file_tree import file_tree
-from wflint.analysis.globs import glob
-from wflint.analysis.workspace import Presence, Workspace
+from wflint.analysis.files.file_tree import file_tree
+from wflint.analysis.files.globs import glob
+from wflint.analysis.files.workspace import Presence, Workspace
 from wflint.api import Facts, Finding, Severity, StepRun, code, rule
 
 

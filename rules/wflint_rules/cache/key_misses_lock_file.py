@@ -37,8 +37,8 @@ from wflint.analysis.caches.contents import contents, fillers, installs, is_skip
 from wflint.analysis.caches.ingredients import is_transparent
 from wflint.analysis.caches.sharing import widen_key
 from wflint.analysis.caches.steps import Cache, changes_with, is_restore
-from wflint.analysis.globs import glob
-from wflint.analysis.workspace import Presence, Workspace, in_workspace
+from wflint.analysis.files.globs import glob
+from wflint.analysis.files.workspace import Presence, Workspace, in_workspace
 from wflint.api import Facts, Finding, OriginKind, Severity, StepRun, code, rule
 
 

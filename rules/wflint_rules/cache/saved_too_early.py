@@ -24,8 +24,8 @@ from itertools import islice
 
 from wflint.analysis.caches.contents import may_fill, path_names
 from wflint.analysis.caches.steps import Cache, is_restore, is_save_only
-from wflint.analysis.file_effects import CHECKOUT
-from wflint.analysis.workspace import Workspace, in_workspace
+from wflint.analysis.files.file_effects import CHECKOUT
+from wflint.analysis.files.workspace import Workspace, in_workspace
 from wflint.api import Facts, Finding, Severity, StepRun, rule
 
 

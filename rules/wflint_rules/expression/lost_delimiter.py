@@ -14,7 +14,7 @@ property, input, step or matrix key that exists, or an upper-case secret or vari
 
 from collections.abc import Iterator
 
-from wflint.analysis.lost_delimiters import lost_delimiters
+from wflint.analysis.typecheck.lost_delimiters import lost_delimiters
 from wflint.api import Definition, Facts, Finding, Fix, Severity, code, rule
 from wflint.source.edits import replace_in
 

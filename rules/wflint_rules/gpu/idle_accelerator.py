@@ -19,8 +19,8 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.chores import light_work
-from wflint.analysis.runner_labels import has_runner, runner_evidence
+from wflint.analysis.machines.chores import light_work
+from wflint.analysis.machines.runner_labels import has_runner, runner_evidence
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 
 

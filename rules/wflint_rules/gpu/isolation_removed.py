@@ -24,8 +24,8 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.containers import job_container
-from wflint.analysis.gpu_use import device_options, job_variables, may_use_devices
+from wflint.analysis.machines.containers import job_container
+from wflint.analysis.machines.gpu_use import device_options, job_variables, may_use_devices
 from wflint.api import Facts, Finding, Severity, StepRun, code, rule
 from wflint_schemas import table
 

@@ -20,9 +20,9 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.accelerators import device_noun
-from wflint.analysis.gpu_use import needs
-from wflint.analysis.runner_labels import has_runner, runner_evidence
+from wflint.analysis.machines.accelerators import device_noun
+from wflint.analysis.machines.gpu_use import needs
+from wflint.analysis.machines.runner_labels import has_runner, runner_evidence
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 
 

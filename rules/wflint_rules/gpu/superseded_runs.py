@@ -21,7 +21,7 @@ jobs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.runner_labels import has_runner, runner_evidence
+from wflint.analysis.machines.runner_labels import has_runner, runner_evidence
 from wflint.api import Facts, Finding, Fix, Job, JobRun, Severity, Workflow, WorkflowRun, code, rule
 from wflint.source.edits import NewValue, add_entries
 

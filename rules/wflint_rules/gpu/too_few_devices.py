@@ -19,8 +19,15 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.gpu_use import is_countable, job_selections, launches, step_selections, telling_steps, visible_to
-from wflint.analysis.runner_labels import has_runner, runner_evidence
+from wflint.analysis.machines.gpu_use import (
+    is_countable,
+    job_selections,
+    launches,
+    step_selections,
+    telling_steps,
+    visible_to,
+)
+from wflint.analysis.machines.runner_labels import has_runner, runner_evidence
 from wflint.api import Facts, Finding, JobRun, Severity, code, plural, rule
 
 # A far-off index is a usual way to hide every device.

@@ -17,8 +17,8 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.containers import docker_runs
-from wflint.analysis.gpu_use import may_use_devices, option_selection
+from wflint.analysis.machines.containers import docker_runs
+from wflint.analysis.machines.gpu_use import may_use_devices, option_selection
 from wflint.api import Facts, Finding, Severity, StepRun, code, rule
 
 

@@ -15,8 +15,8 @@ runs-on: [self-hosted, single-gpu]
 
 from collections.abc import Iterator
 
-from wflint.analysis.gpu_use import job_selections, picks_devices_in_steps
-from wflint.analysis.runner_labels import has_runner, runner_evidence
+from wflint.analysis.machines.gpu_use import job_selections, picks_devices_in_steps
+from wflint.analysis.machines.runner_labels import has_runner, runner_evidence
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 
 

@@ -19,8 +19,8 @@ container:
 
 from collections.abc import Iterator
 
-from wflint.analysis.gpu_use import starts
-from wflint.analysis.runner_labels import has_runner
+from wflint.analysis.machines.gpu_use import starts
+from wflint.analysis.machines.runner_labels import has_runner
 from wflint.api import Edit, Facts, Finding, Fix, JobRun, Severity, rule
 
 

@@ -19,7 +19,7 @@ steps:
 from collections.abc import Iterator
 
 from wflint.analysis.security.env_writes import env_writes, span_of_write
-from wflint.analysis.trust import is_privileged
+from wflint.analysis.security.trust import is_privileged
 from wflint.api import Facts, Finding, Severity, Step, rule
 
 

@@ -18,7 +18,7 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.trust import needs_review
+from wflint.analysis.security.trust import needs_review
 from wflint.api import Facts, Finding, Severity, Workflow, rule
 
 

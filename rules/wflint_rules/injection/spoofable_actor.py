@@ -18,7 +18,7 @@ if: github.event.pull_request.user.login == 'dependabot[bot]'
 from collections.abc import Iterator
 
 from wflint.analysis.security.conditions import bot_tests, is_condition
-from wflint.analysis.trust import follows_pushes, is_privileged
+from wflint.analysis.security.trust import follows_pushes, is_privileged
 from wflint.api import Facts, Field, Finding, Fix, Severity, code, rule
 from wflint.source.edits import replace_in
 

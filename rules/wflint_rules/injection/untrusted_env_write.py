@@ -24,7 +24,7 @@ from collections.abc import Iterator
 
 from wflint.analysis.security.env_writes import env_writes, span_of_write, steering
 from wflint.analysis.security.threats import Level, rank, worst
-from wflint.analysis.trust import is_privileged
+from wflint.analysis.security.trust import is_privileged
 from wflint.api import Facts, Finding, Severity, StepRun, rule
 
 

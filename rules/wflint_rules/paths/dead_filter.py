@@ -24,8 +24,8 @@ on:
 
 from collections.abc import Iterator
 
-from wflint.analysis.change_filters import has_source_files, is_precaution, meant_by, trigger_pattern_is_dead
-from wflint.analysis.file_tree import file_tree
+from wflint.analysis.files.change_filters import has_source_files, is_precaution, meant_by, trigger_pattern_is_dead
+from wflint.analysis.files.file_tree import file_tree
 from wflint.analysis.filter_patterns import selects
 from wflint.api import Facts, Finding, Fix, Severity, Text, Workflow, code, rule
 from wflint.source.edits import replace_text

@@ -21,8 +21,8 @@ It is left alone wherever an earlier step may have made the folder, and for a pa
 
 from collections.abc import Iterator
 
-from wflint.analysis.change_filters import has_source_files
-from wflint.analysis.named_files import absent_directories, names_directories
+from wflint.analysis.files.change_filters import has_source_files
+from wflint.analysis.files.named_files import absent_directories, names_directories
 from wflint.api import Facts, Finding, Severity, StepRun, code, rule
 
 

@@ -18,9 +18,9 @@ the job checks out later.
 
 from collections.abc import Iterator
 
-from wflint.analysis.file_tree import file_tree
-from wflint.analysis.named_files import absent_files, may_lack_checkout, needed_project_file
-from wflint.analysis.workspace import Workspace
+from wflint.analysis.files.file_tree import file_tree
+from wflint.analysis.files.named_files import absent_files, may_lack_checkout, needed_project_file
+from wflint.analysis.files.workspace import Workspace
 from wflint.api import Facts, Finding, Severity, Span, StepRun, code, rule
 
 

@@ -22,9 +22,9 @@ jobs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.permissions import written_for
+from wflint.analysis.security.trust import is_privileged
 from wflint.analysis.token_use.idle import Use, use_of
-from wflint.analysis.trust import is_privileged
+from wflint.analysis.token_use.permissions import written_for
 from wflint.api import Facts, Finding, Fix, Severity, Workflow, code, listing, rule
 from wflint.source.edits import add_entries
 

@@ -16,7 +16,7 @@ permissions:
 
 from collections.abc import Iterator
 
-from wflint.analysis.permissions import LEVELS, blocks_in, scopes
+from wflint.analysis.token_use.permissions import LEVELS, blocks_in, scopes
 from wflint.api import Facts, Finding, Fix, Severity, Text, Workflow, code, listing, nearest, rule
 from wflint.source.edits import replace_text
 from wflint.source.nodes import Scalar

@@ -23,8 +23,8 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.permissions import grant, token, written_for
 from wflint.analysis.token_use.needs import Need, claimed, needs
+from wflint.analysis.token_use.permissions import grant, token, written_for
 from wflint.api import Facts, Finding, Fix, Job, JobRun, Severity, code, listing, rule
 
 

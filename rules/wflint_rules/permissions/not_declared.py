@@ -20,7 +20,7 @@ jobs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.permissions import written_for
+from wflint.analysis.token_use.permissions import written_for
 from wflint.api import Facts, Finding, Job, Severity, code, rule
 
 

@@ -33,8 +33,8 @@ jobs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.permissions import blocks_in, entry_span, write_entries, written_for
 from wflint.analysis.token_use.idle import AMBIENT_SCOPES, Use, runs_outside_code, use_of
+from wflint.analysis.token_use.permissions import blocks_in, entry_span, write_entries, written_for
 from wflint.api import Facts, Finding, Job, Severity, Text, Workflow, listing, rule
 
 

@@ -15,8 +15,8 @@ permissions:
 
 from collections.abc import Iterator
 
-from wflint.analysis.permissions import blocks_in, scopes
 from wflint.analysis.settings import accept_hint
+from wflint.analysis.token_use.permissions import blocks_in, scopes
 from wflint.api import Facts, Finding, Fix, Severity, Workflow, code, nearest, rule
 from wflint.source.edits import replace_text
 from wflint.source.nodes import entries

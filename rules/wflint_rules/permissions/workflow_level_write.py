@@ -17,7 +17,7 @@ jobs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.permissions import entry_span, write_entries
+from wflint.analysis.token_use.permissions import entry_span, write_entries
 from wflint.api import Facts, Finding, Severity, Workflow, code, rule
 
 

@@ -14,8 +14,8 @@ permissions:
 
 from collections.abc import Iterator
 
-from wflint.analysis.permissions import blocks_in, scopes, written_for
 from wflint.analysis.token_use.idle import Use, use_of
+from wflint.analysis.token_use.permissions import blocks_in, scopes, written_for
 from wflint.api import Facts, Finding, Severity, Workflow, listing, rule
 
 

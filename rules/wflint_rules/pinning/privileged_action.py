@@ -18,7 +18,7 @@ the repository's own owner, locked workflows and `trusted-actions` are left alon
 
 from collections.abc import Iterator
 
-from wflint.analysis.releases import is_branch
+from wflint.analysis.actions.releases import is_branch
 from wflint.analysis.supply.pins import by_repository, is_third_party, pin, unpinned
 from wflint.analysis.supply.stakes import stakes_of
 from wflint.api import Definition, Facts, Finding, Severity, code, rule

@@ -14,7 +14,7 @@ The fix is offered with `--online`, and offline for an exact version whose commi
 
 from collections.abc import Iterator
 
-from wflint.analysis.releases import is_branch
+from wflint.analysis.actions.releases import is_branch
 from wflint.analysis.supply.pins import pin, unpinned
 from wflint.api import Definition, Facts, Finding, Severity, code, rule
 

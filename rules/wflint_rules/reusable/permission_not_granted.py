@@ -30,9 +30,9 @@ jobs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.permissions import written_for
 from wflint.analysis.reusable.call_graph import permissions_above
 from wflint.analysis.reusable.contracts import call_span, contract, is_call
+from wflint.analysis.token_use.permissions import written_for
 from wflint.api import Facts, Finding, Fix, Job, Severity, code, listing, rule
 from wflint.model.parts import Permissions
 from wflint.source.edits import NewValue, add_entries, replace_text

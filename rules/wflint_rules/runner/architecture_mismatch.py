@@ -27,8 +27,8 @@ jobs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.platforms import foreign_binary, is_named_as_test
-from wflint.analysis.runner_labels import has_runner, runner_evidence
+from wflint.analysis.machines.platforms import foreign_binary, is_named_as_test
+from wflint.analysis.machines.runner_labels import has_runner, runner_evidence
 from wflint.api import Facts, Finding, Job, JobRun, Severity, code, rule
 
 

@@ -12,8 +12,8 @@ runs-on: ubuntu-24.04
 
 from collections.abc import Iterator
 
-from wflint.analysis.fleet import provider_of
-from wflint.analysis.runner_labels import asked_labels, has_runner
+from wflint.analysis.machines.fleet import provider_of
+from wflint.analysis.machines.runner_labels import asked_labels, has_runner
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 
 

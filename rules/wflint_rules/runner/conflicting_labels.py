@@ -17,8 +17,8 @@ runs-on: ${{ matrix.os }}
 
 from collections.abc import Iterator
 
-from wflint.analysis.images import images
-from wflint.analysis.runner_labels import Asked, asked_labels, default_labels, has_runner
+from wflint.analysis.machines.images import images
+from wflint.analysis.machines.runner_labels import Asked, asked_labels, default_labels, has_runner
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 
 

@@ -26,9 +26,9 @@ services:
 
 from collections.abc import Iterator
 
-from wflint.analysis.interfaces import interface
-from wflint.analysis.platforms import daemon_use, must_succeed
-from wflint.analysis.runner_labels import has_runner, runner_evidence
+from wflint.analysis.actions.interfaces import interface
+from wflint.analysis.machines.platforms import daemon_use, must_succeed
+from wflint.analysis.machines.runner_labels import has_runner, runner_evidence
 from wflint.api import Facts, Finding, JobRun, Severity, Span, StepRun, code, rule
 
 

@@ -20,9 +20,9 @@ runs-on: [self-hosted, linux]
 
 from collections.abc import Iterator
 
-from wflint.analysis.runner_labels import has_runner
-from wflint.analysis.runners import Runner
-from wflint.analysis.trust import gates, runs_fork_code
+from wflint.analysis.machines.runner_labels import has_runner
+from wflint.analysis.machines.runners import Runner
+from wflint.analysis.security.trust import gates, runs_fork_code
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 
 

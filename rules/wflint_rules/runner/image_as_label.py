@@ -14,7 +14,7 @@ container: python:3.13
 
 from collections.abc import Iterator
 
-from wflint.analysis.runner_labels import asked_labels, has_runner, is_image_reference, is_vouched_for
+from wflint.analysis.machines.runner_labels import asked_labels, has_runner, is_image_reference, is_vouched_for
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 
 

@@ -15,7 +15,7 @@ runs-on:
 
 from collections.abc import Iterator
 
-from wflint.analysis.runner_labels import asked_labels, has_runner
+from wflint.analysis.machines.runner_labels import asked_labels, has_runner
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 from wflint_schemas import table
 

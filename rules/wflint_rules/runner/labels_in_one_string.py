@@ -14,7 +14,13 @@ runs-on: [self-hosted, linux]
 
 from collections.abc import Iterator
 
-from wflint.analysis.runner_labels import asked_labels, has_runner, is_vouched_for, joined_labels, takes_parameters
+from wflint.analysis.machines.runner_labels import (
+    asked_labels,
+    has_runner,
+    is_vouched_for,
+    joined_labels,
+    takes_parameters,
+)
 from wflint.api import Edit, Facts, Finding, Fix, JobRun, Severity, code, rule
 from wflint.source.edits import render
 from wflint.source.nodes import Scalar

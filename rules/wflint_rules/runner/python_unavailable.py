@@ -23,8 +23,8 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.platforms import must_succeed, python_gap
-from wflint.analysis.runner_labels import runner_evidence
+from wflint.analysis.machines.platforms import must_succeed, python_gap
+from wflint.analysis.machines.runner_labels import runner_evidence
 from wflint.api import Facts, Finding, Severity, Step, StepRun, code, rule
 
 

@@ -13,7 +13,7 @@ runs-on: ubuntu-24.04
 
 from collections.abc import Iterator
 
-from wflint.analysis.runner_labels import asked_labels, has_runner, relabel
+from wflint.analysis.machines.runner_labels import asked_labels, has_runner, relabel
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 
 

@@ -15,8 +15,8 @@ runs-on: build-farm
 
 from collections.abc import Iterator
 
-from wflint.analysis.runner_labels import has_runner
-from wflint.analysis.trust import outsider_can_start
+from wflint.analysis.machines.runner_labels import has_runner
+from wflint.analysis.security.trust import outsider_can_start
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 
 

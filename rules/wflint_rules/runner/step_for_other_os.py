@@ -24,8 +24,8 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.platforms import may_need_a_system, must_succeed, system_requirements
-from wflint.analysis.runner_labels import runner_evidence
+from wflint.analysis.machines.platforms import may_need_a_system, must_succeed, system_requirements
+from wflint.analysis.machines.runner_labels import runner_evidence
 from wflint.api import Facts, Finding, Severity, StepRun, code, rule
 
 

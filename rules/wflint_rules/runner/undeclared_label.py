@@ -20,8 +20,8 @@ runners:
 
 from collections.abc import Iterator
 
-from wflint.analysis.images import images
-from wflint.analysis.runner_labels import (
+from wflint.analysis.machines.images import images
+from wflint.analysis.machines.runner_labels import (
     asked_labels,
     default_labels,
     has_runner,

@@ -20,8 +20,14 @@ runs-on: ${{ matrix.os }}
 
 from collections.abc import Iterator
 
-from wflint.analysis.images import NearMiss, near_miss
-from wflint.analysis.runner_labels import asked_labels, has_runner, is_misspelt_self_hosted, is_vouched_for, relabel
+from wflint.analysis.machines.images import NearMiss, near_miss
+from wflint.analysis.machines.runner_labels import (
+    asked_labels,
+    has_runner,
+    is_misspelt_self_hosted,
+    is_vouched_for,
+    relabel,
+)
 from wflint.analysis.settings import accept_hint
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 

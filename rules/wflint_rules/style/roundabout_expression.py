@@ -17,7 +17,7 @@ hide a value from review.
 
 from collections.abc import Iterator
 
-from wflint.analysis.roundabout import roundabout_parts
+from wflint.analysis.typecheck.roundabout import roundabout_parts
 from wflint.api import Facts, Field, Finding, Severity, rule
 
 

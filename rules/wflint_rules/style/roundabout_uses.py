@@ -14,7 +14,7 @@ It works, but searches, allow lists and other tools no longer see which action i
 
 from collections.abc import Iterator
 
-from wflint.analysis.uses_syntax import plain_spelling
+from wflint.analysis.actions.uses_syntax import plain_spelling
 from wflint.api import Facts, Finding, Fix, Severity, Step, code, rule
 from wflint.source.edits import replace_text
 

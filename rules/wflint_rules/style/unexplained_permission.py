@@ -17,7 +17,7 @@ permissions:
 
 from collections.abc import Iterator
 
-from wflint.analysis.permissions import blocks_in, entry_span, has_comment
+from wflint.analysis.token_use.permissions import blocks_in, entry_span, has_comment
 from wflint.api import Facts, Finding, Severity, Workflow, code, rule
 
 

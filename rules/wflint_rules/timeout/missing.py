@@ -28,9 +28,15 @@ jobs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.durations import in_words, platform_minutes
-from wflint.analysis.missing_timeouts import Unlimited, allowed_minutes, forgotten_tests, timeout_edit, unlimited_jobs
-from wflint.analysis.runner_labels import runner_evidence
+from wflint.analysis.machines.runner_labels import runner_evidence
+from wflint.analysis.timing.durations import in_words, platform_minutes
+from wflint.analysis.timing.missing_timeouts import (
+    Unlimited,
+    allowed_minutes,
+    forgotten_tests,
+    timeout_edit,
+    unlimited_jobs,
+)
 from wflint.api import Facts, Finding, Fix, Severity, Workflow, code, plural, rule
 
 _HELP = "set `timeout-minutes` a little above the longest normal run"

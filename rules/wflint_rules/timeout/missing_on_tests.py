@@ -22,8 +22,8 @@ jobs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.durations import in_words, platform_minutes
-from wflint.analysis.missing_timeouts import forgotten_tests, timeout_edit, unlimited_jobs
+from wflint.analysis.timing.durations import in_words, platform_minutes
+from wflint.analysis.timing.missing_timeouts import forgotten_tests, timeout_edit, unlimited_jobs
 from wflint.api import Facts, Finding, Fix, Severity, Workflow, code, rule
 
 

@@ -20,8 +20,8 @@ timeouts: {accelerator: 90}
 
 from collections.abc import Iterator
 
-from wflint.analysis.durations import has_timeout, in_words, job_timeout
-from wflint.analysis.runner_labels import runner_evidence
+from wflint.analysis.machines.runner_labels import runner_evidence
+from wflint.analysis.timing.durations import has_timeout, in_words, job_timeout
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 
 

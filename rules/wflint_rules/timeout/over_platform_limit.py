@@ -16,7 +16,7 @@ timeout-minutes: 720
 
 from collections.abc import Iterable, Iterator
 
-from wflint.analysis.durations import Timeout, has_timeout, in_words, job_timeout, platform_minutes, step_timeout
+from wflint.analysis.timing.durations import Timeout, has_timeout, in_words, job_timeout, platform_minutes, step_timeout
 from wflint.api import Facts, Finding, Job, Severity, Span, rule
 
 

@@ -14,7 +14,7 @@ jobs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.missing_timeouts import lacks_timeout, timeout_edit, unlimited_jobs
+from wflint.analysis.timing.missing_timeouts import lacks_timeout, timeout_edit, unlimited_jobs
 from wflint.api import Facts, Finding, Fix, Severity, Workflow, code, rule
 
 

@@ -21,7 +21,7 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.durations import has_timeout, in_words, job_timeout, step_timeout
+from wflint.analysis.timing.durations import has_timeout, in_words, job_timeout, step_timeout
 from wflint.api import Facts, Finding, Severity, StepRun, code, rule
 
 

@@ -21,8 +21,8 @@ read a clock, that wait for a process of their own, or that run in the backgroun
 
 from collections.abc import Iterator
 
-from wflint.analysis.durations import in_words, job_timeout, step_timeout
-from wflint.analysis.waits import may_wait, waits
+from wflint.analysis.timing.durations import in_words, job_timeout, step_timeout
+from wflint.analysis.timing.waits import may_wait, waits
 from wflint.api import Facts, Finding, Severity, StepRun, code, rule
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts
-from wflint.analysis.file_effects import Effect, command_effect
-from wflint.analysis.globs import is_glob
+from wflint.analysis.files.file_effects import Effect, command_effect
+from wflint.analysis.files.globs import is_glob
+from wflint.analysis.files.workspace import Workspace, in_workspace
 from wflint.analysis.texts import Line, known_text, lines_of
-from wflint.analysis.workspace import Workspace, in_workspace
 from wflint.source.file import Span
 from wflint_schemas import table
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 from wflint.analysis.artifacts.transfers import Transfer, Transfers, is_upload, jobs_before, precedes
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.file_effects import Effect, step_effect
+from wflint.analysis.files.file_effects import Effect, step_effect
 from wflint.analysis.texts import name_tokens
 from wflint.model.workflow import Job, Step
 from wflint.wording import nearest

@@ -5,12 +5,12 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
+from wflint.analysis.actions.releases import version
 from wflint.analysis.dryrun.runs import JobRun, WorkflowRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.dryrun.timeline import Site
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.globs import alternatives, glob
-from wflint.analysis.releases import version
+from wflint.analysis.files.globs import alternatives, glob
 from wflint.analysis.texts import glob_parts, may_equal, parts_may_equal, parts_of
 from wflint.expr.values import UNKNOWN_TEXT, Value
 from wflint.model.workflow import Job, Step

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wflint.analysis.dryrun.steps import StepRun
-from wflint.analysis.workspace import in_workspace
+from wflint.analysis.files.workspace import in_workspace
 from wflint.expr.syntax import Call, Comparison, Expr, Literal, Logical, Not
 from wflint.expr.values import Value
 from wflint.model.text import Text

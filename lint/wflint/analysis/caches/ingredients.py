@@ -10,10 +10,10 @@ from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.dryrun.timeline import Site, Timeline
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.file_tree import file_tree
-from wflint.analysis.globs import glob
+from wflint.analysis.files.file_tree import file_tree
+from wflint.analysis.files.globs import glob
+from wflint.analysis.files.workspace import Workspace
 from wflint.analysis.texts import name_tokens
-from wflint.analysis.workspace import Workspace
 from wflint.expr.origins import OriginKind
 from wflint.expr.syntax import Reference
 from wflint.expr.values import Value

@@ -3,7 +3,7 @@
 import re
 
 from wflint.analysis.caches.ingredients import names_version
-from wflint.analysis.path_faults import SHELL_SYNTAX
+from wflint.analysis.files.path_faults import SHELL_SYNTAX
 from wflint.analysis.texts import known_text, outside_expressions
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Value

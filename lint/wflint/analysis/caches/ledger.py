@@ -9,7 +9,7 @@ from wflint.analysis.caches.steps import Cache, is_cache, is_restore, is_save
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.globs import is_glob
+from wflint.analysis.files.globs import is_glob
 from wflint.analysis.texts import known_text, may_equal, may_start_with
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Value

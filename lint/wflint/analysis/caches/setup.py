@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.files.workspace import in_workspace
 from wflint.analysis.texts import lines_of
-from wflint.analysis.workspace import in_workspace
 from wflint.model.workflow import Step
 from wflint.source.file import Span
 from wflint_schemas import table

@@ -9,7 +9,7 @@ from wflint.analysis.caches.steps import Cache, changes_with, is_cache, is_on, i
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.file_effects import Effect, step_effect
+from wflint.analysis.files.file_effects import Effect, step_effect
 from wflint.analysis.texts import written_lines
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Value, concatenate

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from wflint.analysis.dryrun.contexts import Place
 from wflint.analysis.dryrun.events import Event
 from wflint.analysis.dryrun.memo import Scenario
+from wflint.analysis.machines.runners import Runner, resolve_runner
 from wflint.analysis.matrix import ANY_LEG, NO_LEG, NO_MATRIX, Leg, Matrix, expand
-from wflint.analysis.runners import Runner, resolve_runner
 from wflint.expr.values import UNKNOWN, Value
 from wflint.model.text import Text
 from wflint.model.workflow import Job, Workflow

@@ -2,8 +2,8 @@
 
 from wflint.analysis.dryrun.contexts import Place
 from wflint.analysis.dryrun.runs import JobRun, Reach
-from wflint.analysis.durations import job_timeout
 from wflint.analysis.plan.model import Amount, Costs, PlannedRun
+from wflint.analysis.timing.durations import job_timeout
 from wflint.expr.origins import OriginKind
 from wflint.model.workflow import Field
 

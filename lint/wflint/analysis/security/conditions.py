@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wflint.analysis.trust import may_be_untrusted
+from wflint.analysis.security.trust import may_be_untrusted
 from wflint.expr.syntax import Call, Comparison, Expr, Literal, Logical, Not, Reference, reference
 from wflint.model.text import Text
 from wflint.model.workflow import Field

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from wflint.analysis.dryrun.script_flow import code_of
 from wflint.analysis.dryrun.step_contexts import exports_of
 from wflint.analysis.dryrun.steps import StepRun
-from wflint.analysis.trust import Author, Untrusted, untrusted
+from wflint.analysis.security.trust import Author, Untrusted, untrusted
 from wflint.model.workflow import Step
 from wflint.shell.exports import ENV, PATH, Export
 from wflint.source.file import Span

@@ -3,14 +3,14 @@
 import re
 from typing import NamedTuple
 
+from wflint.analysis.actions.releases import is_moving, version
 from wflint.analysis.dryrun.file_flow import WORKSPACE, absolute, foreign_download, path_of
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts
-from wflint.analysis.releases import is_moving, version
 from wflint.analysis.security.project_code import program_file, project_code, runs_project
 from wflint.analysis.security.threats import trigger_span
-from wflint.analysis.trust import Gate, gates, is_privileged, outsider_can_start
+from wflint.analysis.security.trust import Gate, gates, is_privileged, outsider_can_start
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Value
 from wflint.model.workflow import Job, Step

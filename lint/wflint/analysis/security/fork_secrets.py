@@ -7,7 +7,7 @@ from wflint.analysis.dryrun.runs import Reach
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.security.secret_values import JOB_TOKEN
-from wflint.analysis.trust import gates, runs_fork_code
+from wflint.analysis.security.trust import gates, runs_fork_code
 from wflint.expr.origins import Origin, OriginKind
 from wflint.expr.values import Unknown, Value
 from wflint.model.workflow import Step

@@ -8,7 +8,7 @@ from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.security.secret_reach import secret_holders
 from wflint.analysis.security.secret_values import stored_secrets
 from wflint.analysis.security.threats import Level, Threat, threat, worst
-from wflint.analysis.trust import may_be_untrusted
+from wflint.analysis.security.trust import may_be_untrusted
 from wflint.expr.origins import Hop, Origin, OriginKind
 from wflint.expr.syntax import Access, Call, Comparison, Context, Literal, Not, references
 from wflint.expr.template import Embedded

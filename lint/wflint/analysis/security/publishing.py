@@ -1,7 +1,7 @@
 """Runs that make a release, and the caches that go into them."""
 
+from wflint.analysis.actions.releases import version
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.releases import version
 from wflint.analysis.security.project_code import is_one_of
 from wflint.model.workflow import Job, Step, Workflow
 from wflint.source.file import Span

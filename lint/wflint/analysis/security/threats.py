@@ -7,8 +7,8 @@ from typing import NamedTuple
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts
+from wflint.analysis.security.trust import Author, Gate, Untrusted, gates, is_privileged, untrusted
 from wflint.analysis.trails import trail
-from wflint.analysis.trust import Author, Gate, Untrusted, gates, is_privileged, untrusted
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Value
 from wflint.source.file import Label, Span

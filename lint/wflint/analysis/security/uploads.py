@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from wflint.analysis.actions.releases import version
 from wflint.analysis.dryrun import file_flow
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.dryrun.timeline import Site, Timeline
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.releases import version
 from wflint.analysis.security.secret_reach import secret_holders
 from wflint.analysis.security.secret_values import secrets_in
 from wflint.expr.origins import Origin

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from wflint.analysis.releases import tabled_actions
+from wflint.analysis.actions.releases import tabled_actions
 from wflint_schemas import table
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from wflint.analysis.actions.releases import is_moving, release
+from wflint.analysis.actions.uses_syntax import is_short_commit, replace_ref, uses_fault
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.image_references import is_mutable
-from wflint.analysis.releases import is_moving, release
 from wflint.analysis.remote.pins import pin_fix, remote_references
+from wflint.analysis.supply.image_references import is_mutable
 from wflint.analysis.supply.lockfile import locked
-from wflint.analysis.uses_syntax import is_short_commit, replace_ref, uses_fault
 from wflint.expr.values import Value, display
 from wflint.model.text import Text, text_of
 from wflint.model.uses import Uses

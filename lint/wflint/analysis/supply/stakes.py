@@ -7,8 +7,8 @@ from wflint.analysis.dryrun.forms import is_identifier
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.permissions import token, write_entries
 from wflint.analysis.security.secret_values import JOB_TOKEN, stored_secrets
+from wflint.analysis.token_use.permissions import token, write_entries
 from wflint.model.text import Text
 from wflint.model.uses import Uses
 from wflint.model.workflow import Definition, Job

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts
-from wflint.analysis.trust import gates, runs_fork_code
+from wflint.analysis.security.trust import gates, runs_fork_code
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Value
 from wflint.model.parts import Trigger

@@ -6,8 +6,8 @@ from functools import cache
 
 from wflint.analysis.dryrun.runs import MAX_CALL_DEPTH
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.permissions import level_in, written_for
 from wflint.analysis.token_use.claims import claims
+from wflint.analysis.token_use.permissions import level_in, written_for
 from wflint.model.text import Text
 from wflint.model.workflow import Job, Step
 from wflint_schemas import table

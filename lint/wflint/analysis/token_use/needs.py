@@ -7,9 +7,9 @@ from wflint.analysis.dryrun.memo import distinct
 from wflint.analysis.dryrun.runs import MAX_CALL_DEPTH, JobRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.permissions import written_for
 from wflint.analysis.token_use import credentials
 from wflint.analysis.token_use.claims import Claim, Scopes, claims
+from wflint.analysis.token_use.permissions import written_for
 from wflint.model.workflow import Job
 from wflint.shell.script import Command
 from wflint.source.file import Label

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from wflint.analysis.dryrun.steps import StepRun
-from wflint.analysis.permissions import token
 from wflint.analysis.token_use.claims import options
+from wflint.analysis.token_use.permissions import token
 from wflint.expr.origins import OriginKind
 from wflint.source.file import Span
 from wflint_schemas import table

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from wflint.analysis.actions.interfaces import interface
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.interfaces import interface
 from wflint.analysis.settings import accept_hint
 from wflint.analysis.typecheck.report import Report
 from wflint.analysis.typecheck.types import Type

@@ -10,7 +10,7 @@ from wflint.engine.diagnostic import Diagnostic
 from wflint.report.inert import inert
 from wflint.report.plan import phrases
 from wflint.report.plan.layout import BOX_HEIGHT, BOX_WIDTH, Point, lay_out
-from wflint.report.text_format import _cells as width_of
+from wflint.report.text_format import cells as width_of
 
 _MAX_LINE = 30  # characters of a box, in its monospaced font
 

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from wflint.analysis.accelerators import (
+from wflint.analysis.machines.accelerators import (
     NO_ACCELERATOR,
     UNKNOWN_ACCELERATOR,
     Accelerator,
@@ -17,7 +17,7 @@ from wflint.analysis.accelerators import (
     instance_accelerator,
     tokens_of,
 )
-from wflint.analysis.images import Image, images
+from wflint.analysis.machines.images import Image, images
 from wflint.analysis.repository import Repository
 from wflint.analysis.settings import Settings
 from wflint.model.text import texts_of

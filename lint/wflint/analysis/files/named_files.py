@@ -7,10 +7,17 @@ from typing import Any, NamedTuple
 
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts
-from wflint.analysis.file_effects import CHECKOUT, moves_in
-from wflint.analysis.file_tree import file_tree
-from wflint.analysis.globs import is_glob
-from wflint.analysis.workspace import Lookup, Presence, Workspace, directory_setting, in_workspace, is_in_own_repository
+from wflint.analysis.files.file_effects import CHECKOUT, moves_in
+from wflint.analysis.files.file_tree import file_tree
+from wflint.analysis.files.globs import is_glob
+from wflint.analysis.files.workspace import (
+    Lookup,
+    Presence,
+    Workspace,
+    directory_setting,
+    in_workspace,
+    is_in_own_repository,
+)
 from wflint.model.workflow import Step
 from wflint.shell.script import Command, Script
 from wflint.shell.words import Word

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.facts import Facts
-from wflint.analysis.fleet import matches_label, provider_of
-from wflint.analysis.images import images, is_slip
-from wflint.analysis.runners import Runner
+from wflint.analysis.machines.fleet import matches_label, provider_of
+from wflint.analysis.machines.images import images, is_slip
+from wflint.analysis.machines.runners import Runner
 from wflint.analysis.settings import Settings
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Value

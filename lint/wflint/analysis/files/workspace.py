@@ -12,9 +12,17 @@ from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.dryrun.timeline import Site, Timeline
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.file_effects import CHECKOUT, Effect, effect_before, first_offsets, moves_in, step_effect, words_in
-from wflint.analysis.file_tree import file_tree
-from wflint.analysis.globs import glob, is_glob, pattern_lines
+from wflint.analysis.files.file_effects import (
+    CHECKOUT,
+    Effect,
+    effect_before,
+    first_offsets,
+    moves_in,
+    step_effect,
+    words_in,
+)
+from wflint.analysis.files.file_tree import file_tree
+from wflint.analysis.files.globs import glob, is_glob, pattern_lines
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Holes, Option, Unknown, Value
 from wflint.model.text import Text

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from wflint.analysis.containers import Option, Start, docker_runs, job_container
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
-from wflint.analysis.platforms import is_unguarded, must_succeed
+from wflint.analysis.machines.containers import Option, Start, docker_runs, job_container
+from wflint.analysis.machines.platforms import is_unguarded, must_succeed
 from wflint.expr.values import Value
 from wflint.model.text import Text
 from wflint.model.workflow import Job, Step

@@ -3,14 +3,14 @@
 import posixpath
 from collections.abc import Iterator
 
+from wflint.analysis.actions.releases import tabled_actions
+from wflint.analysis.actions.uses_syntax import names_workflow
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.dryrun.timeline import MAX_COMPOSITE_DEPTH, Timeline
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.globs import is_glob
-from wflint.analysis.releases import tabled_actions
+from wflint.analysis.files.globs import is_glob
+from wflint.analysis.files.workspace import Lookup, Presence, Workspace
 from wflint.analysis.repository import ACTION_FILES
-from wflint.analysis.uses_syntax import names_workflow
-from wflint.analysis.workspace import Lookup, Presence, Workspace
 from wflint.model.text import Text
 from wflint.model.workflow import Action, Step
 from wflint.wording import nearest

@@ -3,8 +3,8 @@
 from functools import cache
 from typing import NamedTuple
 
+from wflint.analysis.actions.releases import Version, is_moving, may_have_moved, release, releases, version, versions
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.releases import Version, is_moving, may_have_moved, release, releases, version, versions
 from wflint.expr.syntax import Comparison, Logical, Not
 from wflint.model.text import Text
 from wflint.model.workflow import Action, Step

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
-from wflint.analysis.runners import Runner
+from wflint.analysis.machines.runners import Runner
 from wflint.expr.values import Value, to_text
 from wflint.model.text import Text
 from wflint.model.workflow import Job, Step

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wflint.analysis.facts import Facts, analysis
-from wflint.analysis.file_tree import FileTree, file_tree
+from wflint.analysis.files.file_tree import FileTree, file_tree
+from wflint.analysis.files.globs import alternatives, glob
 from wflint.analysis.filter_patterns import parse_pattern
-from wflint.analysis.globs import alternatives, glob
 from wflint.analysis.texts import outside_expressions, written_lines
 from wflint.model.workflow import Step
 from wflint.source.file import SourceFile, Span

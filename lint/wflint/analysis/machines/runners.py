@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import islice, product
 from typing import TYPE_CHECKING, NamedTuple
 
-from wflint.analysis.accelerators import UNKNOWN_ACCELERATOR, Accelerator, agreed, common_accelerator
-from wflint.analysis.fleet import Fleet, Machine
-from wflint.analysis.images import Image
+from wflint.analysis.machines.accelerators import UNKNOWN_ACCELERATOR, Accelerator, agreed, common_accelerator
+from wflint.analysis.machines.fleet import Fleet, Machine
+from wflint.analysis.machines.images import Image
 from wflint.analysis.repository import Repository
 from wflint.analysis.settings import Settings
 from wflint.expr.values import MAX_OPTIONS, UNKNOWN, Array, Object, Option, Value

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from wflint.analysis.facts import Facts, analysis
+from wflint.analysis.files.globs import Glob, glob
 from wflint.analysis.git import git
-from wflint.analysis.globs import Glob, glob
 from wflint.analysis.repository import Repository
 from wflint.wording import nearest
 

@@ -1,0 +1,1 @@
+"""Actions: how they are named, and what they take and give."""

@@ -1,0 +1,1 @@
+"""Runners: what their labels say, what they can do, and what jobs ask of their devices."""

@@ -1,0 +1,1 @@
+"""Timeouts, and the waits that they have to bound."""
