@@ -79,7 +79,6 @@ def mutate(count: int, seed: int, roots: list[Path]) -> int:
     from wflint.engine.linting import Options, lint_target
     from wflint.engine.targets import Target
     from wflint.report import FORMATS, Report, render
-    from wflint.source.revising import with_text
 
     def hang(*_: object) -> None:
         raise _Hang
@@ -93,7 +92,7 @@ def mutate(count: int, seed: int, roots: list[Path]) -> int:
         repository, path = chance.choice(files)
         original = repository.source(path)
         text = mutated(original.text, chance)
-        repository.replace(path, with_text(original, text))
+        repository.replace(path, original.with_text(text))
         target = Target(repository.root)
         target.files.append(path)
         signal.alarm(_SECONDS)

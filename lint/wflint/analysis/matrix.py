@@ -132,7 +132,7 @@ def _entries(value: Value | None) -> tuple[list[Row], bool]:
 def matches(wanted: Value, cell: Value) -> bool | None:
     """Whether each scalar in an `include` or `exclude` value equals its counterpart. None is unknown."""
     pattern, found = wanted.only, cell.only
-    if isinstance(pattern, Object | Array) and not isinstance(found, Unknown):
+    if isinstance(pattern, (Object, Array)) and not isinstance(found, Unknown):
         if isinstance(pattern, Object):
             members = found.members if isinstance(found, Object) else {}
             return _all([matches(value, members.get(name, NULL)) for name, value in pattern.members.items()])

@@ -1,7 +1,7 @@
 """Run rules over files. A rule that crashes is named, and the others still run."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.api import (
@@ -23,6 +23,7 @@ from wflint.engine.diagnostic import display_path
 from wflint.engine.foreign import brought_home
 from wflint.engine.redaction import Redactor
 from wflint.errors import UsageError
+from wflint.lean import NamedTuple
 from wflint.source.nodes import Mapping
 
 

@@ -12,7 +12,6 @@ from wflint.engine.saving import write_atomically
 from wflint.engine.targets import Target, absolute
 from wflint.source.edits import Edit, apply_edits
 from wflint.source.file import SourceFile, Span
-from wflint.source.revising import offset_of, with_text
 
 _MAX_ROUNDS = 60
 
@@ -92,7 +91,7 @@ class Fixer:
 
     def _span(self, place: Location) -> Span:
         file = self.repository.source(absolute(place.path))
-        return Span(file, offset_of(file, place.line, place.column), offset_of(file, place.end_line, place.end_column))
+        return Span(file, file.offset_of(place.line, place.column), file.offset_of(place.end_line, place.end_column))
 
     def _apply(self, batch: list[_Planned]) -> dict[Path, SourceFile]:
         """Returns the files as they were."""
@@ -100,7 +99,7 @@ class Fixer:
         for edit in (edit for each in batch for edit in each.edits):
             by_file.setdefault(edit.span.file, []).append(edit)
         for file, edits in by_file.items():
-            self.repository.replace(file.path, with_text(file, apply_edits(file.text, edits)))
+            self.repository.replace(file.path, file.with_text(apply_edits(file.text, edits)))
         return {file.path: file for file in by_file}
 
     def redactor(self) -> Redactor:

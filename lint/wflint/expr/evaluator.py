@@ -36,7 +36,7 @@ class Evaluator:
         """Raises EvaluationError where GitHub would fail."""
         if isinstance(node, Literal):
             return Value((node.value,))
-        if isinstance(node, Access | Context):
+        if isinstance(node, (Access, Context)):
             return self._read(node)
         if isinstance(node, Logical):
             return self._logical(node)
@@ -119,7 +119,7 @@ class Evaluator:
         results: list[Value] = []
         for test_node, result_node in zip(node.children[::2], node.children[1::2], strict=False):
             test = self._guarded(test_node) if results else self.evaluate(test_node)
-            if not results and not any(isinstance(option, bool | Unknown) for option in test.options):
+            if not results and not any(isinstance(option, (bool, Unknown)) for option in test.options):
                 raise EvaluationError("a test in `case()` must be true or false, not text or a number")
             tests.append(test)
             if test.truth is not False:

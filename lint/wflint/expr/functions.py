@@ -49,9 +49,9 @@ def _contains(whole: Option, part: Option) -> bool | None:
     if isinstance(whole, Array):
         answers = [{equal(option, part) for option in item.options} for item in whole.items]
         return True if {True} in answers else False if all(answer == {False} for answer in answers) else None
-    if isinstance(whole, Unknown) or isinstance(part, Unknown | Holes):
+    if isinstance(whole, Unknown) or isinstance(part, (Unknown, Holes)):
         return None
-    if isinstance(whole, Object) or isinstance(part, Array | Object):
+    if isinstance(whole, Object) or isinstance(part, (Array, Object)):
         return False
     wanted = fold_case(to_text(part))
     if isinstance(whole, Holes):
@@ -61,9 +61,9 @@ def _contains(whole: Option, part: Option) -> bool | None:
 
 def _has_edge(whole: Option, part: Option, direction: int) -> bool | None:
     """`startsWith`, or `endsWith` on the reversed texts."""
-    if isinstance(whole, Array | Object) or isinstance(part, Array | Object):
+    if isinstance(whole, (Array, Object)) or isinstance(part, (Array, Object)):
         return False
-    if isinstance(whole, Unknown) or isinstance(part, Unknown | Holes):
+    if isinstance(whole, Unknown) or isinstance(part, (Unknown, Holes)):
         return None
     wanted = fold_case(to_text(part))[::direction]
     if not isinstance(whole, Holes):
@@ -111,7 +111,7 @@ def _join(arguments: list[Value]) -> Value:
         return _unknown("join", "string", arguments)
     if not isinstance(target, Array):
         return Value.of("") if isinstance(target, Object) else arguments[0].as_text()
-    has_separator = len(arguments) > 1 and not isinstance(arguments[1].only, Array | Object)
+    has_separator = len(arguments) > 1 and not isinstance(arguments[1].only, (Array, Object))
     separator = arguments[1] if has_separator else Value.of(",")
     parts = [part for item in target.items for part in (separator, item)][1:]
     return concatenate([Value.of("", arguments[0].origins), *parts])
@@ -119,9 +119,9 @@ def _join(arguments: list[Value]) -> Value:
 
 def _json_parts(value: Value, indent: str) -> list[Value]:
     option = value.only
-    if isinstance(option, Unknown | Holes):
+    if isinstance(option, (Unknown, Holes)):
         return [Value.of(Unknown("string", symbol_of("tojson", [value.identity]), truthy=True))]
-    if not isinstance(option, Array | Object):
+    if not isinstance(option, (Array, Object)):
         return [Value.of(to_text(option) if isinstance(option, float) else json.dumps(option, ensure_ascii=False))]
     opening, closing = "{}" if isinstance(option, Object) else "[]"
     members = members_of(option)

@@ -32,7 +32,7 @@ STAR = Value.of(Unknown(symbol="*"))  # the key of `a.*`, told by identity
 
 
 def to_number(option: Primitive | Array | Object) -> float:
-    if isinstance(option, Array | Object):
+    if isinstance(option, (Array, Object)):
         return math.nan
     if not isinstance(option, str):
         return float(option or 0)
@@ -48,19 +48,19 @@ def fold_case(text: str) -> str:
 
 
 def equal(left: Option, right: Option) -> bool | None:
-    if isinstance(left, Unknown | Holes):
+    if isinstance(left, (Unknown, Holes)):
         return _may_equal(left, right)
-    if isinstance(right, Unknown | Holes):
+    if isinstance(right, (Unknown, Holes)):
         return _may_equal(right, left)
     if isinstance(left, str) and isinstance(right, str):
         return fold_case(left) == fold_case(right)
-    if isinstance(left, Array | Object):
+    if isinstance(left, (Array, Object)):
         return left is right
     return to_number(left) == to_number(right)
 
 
 def _may_equal(vague: Unknown | Holes, other: Option) -> bool | None:
-    if isinstance(other, Unknown | Holes):
+    if isinstance(other, (Unknown, Holes)):
         return None
     if isinstance(other, str):
         if (isinstance(vague, Holes) and not vague.can_be(other)) or (not other and truthy(vague)):
@@ -74,11 +74,11 @@ def compare(sign: str, left: Option, right: Option) -> bool | None:
     if sign in ("==", "!="):
         same = equal(left, right)
         return same if same is None else same == (sign == "==")
-    if isinstance(left, Unknown | Holes) or isinstance(right, Unknown | Holes):
+    if isinstance(left, (Unknown, Holes)) or isinstance(right, (Unknown, Holes)):
         return None
     if isinstance(left, str) and isinstance(right, str):
         return _ORDERINGS[sign](fold_case(left), fold_case(right))
-    if left is right and isinstance(left, Array | Object):
+    if left is right and isinstance(left, (Array, Object)):
         return sign in ("<=", ">=")
     return _ORDERINGS[sign](to_number(left), to_number(right))
 
@@ -108,7 +108,7 @@ def _index(target: Option, key: Value) -> Value:
 
 def _member(target: Option, key: Option) -> list[Value]:
     """The member under a known key, or no member."""
-    if isinstance(key, Unknown | Holes | Array | Object):
+    if isinstance(key, (Unknown, Holes, Array, Object)):
         return []
     if isinstance(target, Object):
         member = target.members.get(to_text(key).lower())

@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import product
-from typing import NamedTuple
 
 from wflint.expr.origins import Hop, Origin, OriginKind, Origins, merge, through
+from wflint.lean import NamedTuple
 from wflint.source.file import Span
 from wflint.source.nodes import Primitive
 from wflint.source.scalars import parse_number
@@ -109,18 +109,18 @@ class Value:
     @property
     def is_known(self) -> bool:
         """Whether no option is unknown or has holes."""
-        return not any(isinstance(option, Unknown | Holes) for option in self.options)
+        return not any(isinstance(option, (Unknown, Holes)) for option in self.options)
 
     @property
     def text(self) -> str | None:
         """The text that this value prints as, if that is certain."""
         only = self.only
-        return None if isinstance(only, Unknown | Holes) else to_text(only)
+        return None if isinstance(only, (Unknown, Holes)) else to_text(only)
 
     @property
     def texts(self) -> list[str]:
         """The text of each option that is known. There may be others: see `is_known`."""
-        return [to_text(option) for option in self.options if not isinstance(option, Unknown | Holes)]
+        return [to_text(option) for option in self.options if not isinstance(option, (Unknown, Holes))]
 
     @property
     def number(self) -> float | None:
@@ -169,7 +169,7 @@ class Value:
 
     def as_text(self) -> "Value":
         """As an env variable, output or action input holds it."""
-        if all(isinstance(option, str | Holes) for option in self.options):
+        if all(isinstance(option, (str, Holes)) for option in self.options):
             return self
         return Value(distinct_options(map(_as_text, self.options)), self.origins, self.symbol, self.written)
 
@@ -202,7 +202,7 @@ def from_data(data: object) -> Value:
         return Value.of(Array([from_data(item) for item in data]))
     if isinstance(data, int) and not isinstance(data, bool):
         return Value.of(float(data))
-    assert data is None or isinstance(data, bool | float | str)
+    assert data is None or isinstance(data, (bool, float, str))
     return Value.of(data)
 
 
@@ -260,7 +260,7 @@ def option_identity(option: Option) -> Hashable:
         return None if option.symbol is None else ("unknown", option.symbol)
     if isinstance(option, Holes):
         return symbol_of("text", map(option_identity, option.parts))
-    if isinstance(option, Array | Object):
+    if isinstance(option, (Array, Object)):
         names = "".join(option.members) if isinstance(option, Object) else ""
         return symbol_of("collection " + names, (member.identity for member in members_of(option)))
     return to_text(option)

@@ -16,7 +16,6 @@ from wflint.lsp.actions import suppress_here, suppress_in_file
 from wflint.lsp.workbench import Workbench
 from wflint.source.edits import Edit
 from wflint.source.file import SourceFile, Span
-from wflint.source.revising import offset_of
 from wflint.version import __version__
 
 _SEVERITIES = {
@@ -81,8 +80,8 @@ class Server(LanguageServer):
     def span(self, place: Location) -> Span:
         file = self._file(absolute(place.path))
         lines = len(file.line_starts)
-        start = offset_of(file, min(place.line, lines), place.column)
-        return Span(file, start, offset_of(file, min(place.end_line, lines), place.end_column))
+        start = file.offset_of(min(place.line, lines), place.column)
+        return Span(file, start, file.offset_of(min(place.end_line, lines), place.end_column))
 
     def range(self, span: Span) -> types.Range:
         def position(offset: int) -> types.Position:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import wflint_schemas
+from wflint.lean import NamedTuple
 from wflint.model.quick_check import Check, Compiler
 from wflint.source.file import Problem
 from wflint.source.nodes import Mapping, Node, Scalar, Sequence

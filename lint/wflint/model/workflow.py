@@ -1,8 +1,6 @@
 """Workflows, jobs, steps and actions."""
 
-from functools import cached_property
-from typing import NamedTuple
-
+from wflint.lean import NamedTuple, cached_property
 from wflint.model.parts import Concurrency, Container, Defaults, Permissions, Section, Trigger, declarations, section
 from wflint.model.text import Table, Text, text_of, texts_of
 from wflint.model.uses import parse_uses
@@ -172,7 +170,7 @@ class Definition:
 
     @cached_property
     def fields(self) -> list[Field]:
-        assert isinstance(self, Workflow | Action)
+        assert isinstance(self, (Workflow, Action))
         jobs = {job.path: job for job in self.all_jobs}
         steps = {step.path: step for step in self.steps}
         found = []

@@ -1,7 +1,6 @@
 """A parser's complaint, and what was made of it."""
 
-from typing import NamedTuple
-
+from wflint.lean import NamedTuple
 from wflint.source.file import Problem, Span
 
 

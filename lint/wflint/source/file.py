@@ -3,12 +3,14 @@
 import codecs
 import re
 from bisect import bisect_right
-from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+
+from wflint.lean import NamedTuple, cached_property
 
 MAX_BYTES = 5_000_000
+_USUAL_BYTES = 65_536  # a read allocates all that it asks for
 LINE_BREAK = re.compile(r"\r\n|\r|\n")
+_LINE_FEED = re.compile("\n")  # found ten times as fast
 
 # UTF-32 comes first: its little-endian mark starts with that of UTF-16.
 _MARKS = (
@@ -52,7 +54,10 @@ class SourceFile:
         """Never raises: a file that cannot be read is empty and has a `read_error`."""
         try:
             with path.open("rb") as stream:
-                return cls.decode(path, stream.read(MAX_BYTES + 1))
+                data = stream.read(_USUAL_BYTES)
+                if len(data) == _USUAL_BYTES:
+                    data += stream.read(MAX_BYTES + 1 - _USUAL_BYTES)
+                return cls.decode(path, data)
         except OSError as error:
             file = cls(path, "")
             file.read_error = error.strerror or str(error)
@@ -62,6 +67,10 @@ class SourceFile:
         """`text` as this file was stored."""
         return self.mark + text.encode(self.encoding)
 
+    def with_text(self, text: str) -> "SourceFile":
+        """Another version of this file, to be stored in the same encoding."""
+        return SourceFile(self.path, text, self.encoding, self.mark)
+
     @property
     def size(self) -> int:
         """In bytes, as stored."""
@@ -69,7 +78,7 @@ class SourceFile:
 
     @cached_property
     def line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in LINE_BREAK.finditer(self.text))]
+        return [0, *map(re.Match.end, (LINE_BREAK if "\r" in self.text else _LINE_FEED).finditer(self.text))]
 
     @cached_property
     def newline(self) -> str:
@@ -80,6 +89,9 @@ class SourceFile:
         """Line and column, both from 1."""
         line = bisect_right(self.line_starts, offset)
         return line, offset - self.line_starts[line - 1] + 1
+
+    def offset_of(self, line: int, column: int) -> int:
+        return self.line_starts[line - 1] + column - 1
 
     def line_span(self, line: int) -> "Span":
         """A line without its line break."""

@@ -12,7 +12,6 @@ from wflint.analysis.remote.stores import Clone, Server
 from wflint.analysis.repository import ACTION_FILES, YAML_SUFFIXES, Repository
 from wflint.analysis.settings import Settings
 from wflint.model.uses import Uses
-from wflint.source.revising import with_text
 
 _PARALLEL_FETCHES = 8
 # No dots alone and no leading dash, so that a name can be neither a step up the URL nor an option.
@@ -101,7 +100,7 @@ class Remotes:
         if name not in self._working_trees:
             is_own = clone.folder == self.repository.root
             unsaved = (
-                {path: with_text(file, file.text) for path, file in self.repository.unsaved.items()} if is_own else {}
+                {path: file.with_text(file.text) for path, file in self.repository.unsaved.items()} if is_own else {}
             )
             self._working_trees[name] = Repository(clone.folder, unsaved)
         return self._working_trees[name]
