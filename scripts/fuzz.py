@@ -84,7 +84,7 @@ def mutate(count: int, seed: int, roots: list[Path]) -> int:
         raise _Hang
 
     resource.setrlimit(resource.RLIMIT_AS, (_BYTES, _BYTES))
-    signal.signal(signal.SIGALRM, hang)
+    signal.signal(signal.SIGPROF, hang)
     chance, seen = random.Random(seed), set()
     repositories = [Target(root.resolve()).open() for root in roots]
     files = [(each, path) for each in repositories for path in each.workflow_paths + each.action_paths]
@@ -95,7 +95,7 @@ def mutate(count: int, seed: int, roots: list[Path]) -> int:
         repository.replace(path, original.with_text(text))
         target = Target(repository.root)
         target.files.append(path)
-        signal.alarm(_SECONDS)
+        signal.setitimer(signal.ITIMER_PROF, _SECONDS)  # CPU time, so that a busy machine is no fault
         try:
             outcome = lint_target(target, Options(flags={"profile": "strict"}), repository)
             render(Report(list(outcome.diagnostics), [outcome]), chance.choice(FORMATS))
@@ -104,7 +104,7 @@ def mutate(count: int, seed: int, roots: list[Path]) -> int:
             faults = [f"no end within {_SECONDS} seconds on {path}"]
         except Exception as error:
             faults = [describe(error)]
-        signal.alarm(0)
+        signal.setitimer(signal.ITIMER_PROF, 0)
         repository.replace(path, None)
         for fault in faults:
             if (place := fault.rpartition(" (")[2]) not in seen:

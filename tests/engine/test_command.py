@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -260,3 +261,39 @@ def test_one_repository_gives_the_same_on_several_cores_and_under_any_hash_seed(
     }
     (output,) = outputs
     assert output.count(RULE) == 5
+
+
+def test_a_sparse_checkout_reports_nothing_as_missing(tmp_path):
+    steps = "      - uses: actions/checkout@v7\n      - uses: ./tools/setup\n      - run: bash tools/build.sh\n"
+    repository(tmp_path, CLEAN + steps)
+    (tmp_path / "tools/setup").mkdir(parents=True)
+    (tmp_path / "tools/setup/action.yml").write_text(ACTION.replace("name: b\n", ""))
+    (tmp_path / "tools/build.sh").write_text("")
+    for command in (["init"], ["add", "-A"], ["commit", "-m", "a"]):
+        git(tmp_path, *command)
+    whole = places(cwd=tmp_path)
+    git(tmp_path, "sparse-checkout", "set", ".github")
+    assert not (tmp_path / "tools").exists()
+    assert places(cwd=tmp_path) == whole
+
+
+def test_an_unreadable_file_is_a_finding(tmp_path, monkeypatch):
+    """File modes do not stop root, so the refusal is made here."""
+    real = Path.open
+
+    def refusing(path, *arguments, **options):
+        if path.name == "locked.yml":
+            raise PermissionError(13, "Permission denied")
+        return real(path, *arguments, **options)
+
+    repository(tmp_path, workflows__locked=CLEAN)
+    monkeypatch.setattr(Path, "open", refusing)
+    unknown, unreadable = library.lint(tmp_path)
+    assert (unknown.rule, unreadable.message) == (RULE, "the file cannot be read: Permission denied")
+
+
+def test_windows_style_paths(tmp_path):
+    repository(tmp_path, wflint="exclude: ['.github\\workflows\\ci.yml']\n")
+    assert places(cwd=tmp_path) == []
+    done = wflint(MAIN.replace("/", "\\"), cwd=tmp_path)
+    assert (done.returncode, "no such file" in done.stderr) == (2, True)

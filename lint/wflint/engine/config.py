@@ -58,7 +58,7 @@ class Config:
 
 def path_matches(path: str, glob: str) -> bool:
     """A glob names a path from the root, a folder above it, or, without `/`, a file's or folder's name anywhere."""
-    glob = glob.removeprefix("./").rstrip("/")
+    glob = glob.replace("\\", "/").removeprefix("./").rstrip("/")
     if "/" not in glob:
         return any(fnmatchcase(part, glob) for part in path.split("/"))
     return any(fnmatchcase(path, each + tail) for each in (glob, glob.replace("**/", "")) for tail in ("", "/*"))
