@@ -6,6 +6,22 @@ from wflint.expr.values import Value
 from wflint.source.file import Label
 from wflint.wording import code
 
+# The rules that report a read of something that is not there, which is then why the value is empty.
+MISREAD_RULES = (
+    "expression/always-null",
+    "expression/undeclared-input",
+    "expression/unknown-output",
+    "expression/unknown-property",
+    "expression/unknown-step",
+    "expression/unknown-variable",
+    "expression/step-order",
+    "matrix/unknown-key",
+    "needs/not-needed",
+    "needs/unknown-job",
+    "needs/unknown-output",
+    "reusable/input-of-other-trigger",
+)
+
 
 def why_empty(run: JobRun, value: Value) -> tuple[str, list[Label]]:
     """A phrase such as "on `push`", and the place that fails to supply the value."""

@@ -4,8 +4,9 @@ From `upload-artifact` v4 on, a name can be used once a run, and the second uplo
 matrix, different jobs, or two calls of one workflow or action. Without a `name`, all are called `artifact`.
 
 Uploads that conditions keep apart, or may keep apart, are left alone, as is one with `overwrite`, and so are calls
-from different jobs that may leave no files to upload. It is a warning where both uploads do not always happen
-together, such as on failure, or where the legs are known only at run time.
+that may leave no files to upload. It is a warning where both uploads do not always happen together, such as on
+failure, or where the legs are known only at run time. With `if-no-files-found: ignore` it is a note, as only one of
+them may have the files.
 
 The fix is unsafe because downloads must then ask for the new names.
 
@@ -31,7 +32,7 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.artifacts.collisions import Collision, collisions, telling_expressions
+from wflint.analysis.artifacts.collisions import Collision, collisions, telling_expressions, tolerates_no_files
 from wflint.analysis.artifacts.transfers import is_from, is_upload, runs_with
 from wflint.api import Facts, Finding, Fix, Label, Severity, Step, code, rule
 from wflint.source.edits import add_under, append_text
@@ -48,6 +49,7 @@ def check(step: Step, facts: Facts) -> Iterator[Finding]:
     if is_old and found.first and found.first.run.step is not step:
         return  # adding to an artifact was how those versions were meant to be used
     is_certain = found.is_sure and not is_old and not step.continue_on_error
+    doubted = Severity.NOTE if tolerates_no_files(found.upload) else Severity.WARNING
     outcome = (
         "their files overwrite one another, and from v4 on the second upload fails"
         if is_old
@@ -65,7 +67,7 @@ def check(step: Step, facts: Facts) -> Iterator[Finding]:
         if added
         else "give each upload its own name; `pattern` downloads them together",
         related=related,
-        severity=None if is_certain else Severity.WARNING,
+        severity=None if is_certain else doubted,
         fix=Fix.unsafe(f"add `{added}` to the name", edit) if added and "pages" not in step.action_name else None,
     )
 

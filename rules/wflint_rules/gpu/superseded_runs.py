@@ -1,8 +1,8 @@
 """A pull request's accelerator jobs go on after a newer push has made them useless.
 
 Without `concurrency` that cancels, each push queues another full run on the dearest machines. The workflow, the job
-or any caller between them may cancel. An explicit `cancel-in-progress: false` is taken as meant, and a group that only
-queues is a note.
+or any caller between them may cancel. An explicit `cancel-in-progress: false` is taken as meant. A group that only
+queues is a note, as is a workflow that only changes under `.github` start.
 
 ```yaml bad
 on: pull_request  # warning: pull_request
@@ -47,6 +47,8 @@ def _uncancelled(run: WorkflowRun, calls: dict[Job, int]) -> Iterator[JobRun]:
 def _fix(workflow: Workflow) -> Fix | None:
     """Other events get a group of their own. In a callable workflow the group could clash with the caller's."""
     group = "${{ github.workflow }}-${{ github.event.pull_request.number || github.run_id }}"
+    if any(job.uses for job in workflow.all_jobs):
+        group = f"caller-{group}"  # a callee sees the same `github.workflow`, and sharing its group is a deadlock
     concurrency: NewValue = {"group": group, "cancel-in-progress": True}
     edit = None if workflow.call else add_entries(workflow.node, {"concurrency": concurrency}, after="on")
     return Fix.unsafe("cancel superseded runs", edit)
@@ -61,6 +63,8 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
         if leg := next(_uncancelled(run, {}), None):
             jobs = [link.job for link in (*leg.workflow_run.chain, leg)]
             queues = any(job.concurrency or job.workflow.concurrency for job in jobs)
+            paths = trigger.filter("paths")
+            is_rare = bool(paths) and all(path.text.startswith((".github/", "!")) for path in paths)
             has = leg.runner.accelerator
             yield Finding(
                 f"a new push does not cancel the pull request's earlier run, whose job {code(jobs[0].id)} "
@@ -68,6 +72,6 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
                 trigger.span,
                 help="set `concurrency` with a group for each pull request and `cancel-in-progress: true`",
                 related=[runner_evidence(leg, f"has {has.display}")],
-                severity=Severity.NOTE if queues else None,
+                severity=Severity.NOTE if queues or is_rare else None,
                 fix=None if queues else _fix(workflow),
             )

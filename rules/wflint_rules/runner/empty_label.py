@@ -19,7 +19,7 @@ runs-on: ${{ inputs.runner || 'gpu' }}
 
 from collections.abc import Iterator
 
-from wflint.analysis.emptiness import lacks_required_input, why_empty
+from wflint.analysis.emptiness import MISREAD_RULES, lacks_required_input, why_empty
 from wflint.api import Facts, Finding, Job, JobRun, Severity, code, rule
 
 
@@ -27,12 +27,7 @@ def _computes_runner(job: Job) -> bool:
     return job.runs_on is not None and any(field.path[2:3] == ("runs-on",) for field in job.fields)
 
 
-@rule(
-    "runner/empty-label",
-    Severity.ERROR,
-    only=_computes_runner,
-    yields_to=("expression/always-null", "matrix/unknown-key", "reusable/input-of-other-trigger"),
-)
+@rule("runner/empty-label", Severity.ERROR, only=_computes_runner, yields_to=MISREAD_RULES)
 def check(run: JobRun, facts: Facts) -> Iterator[Finding]:
     runner = run.runner
     # An empty label beside others may be ignored.

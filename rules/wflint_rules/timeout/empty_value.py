@@ -19,7 +19,7 @@ timeout-minutes: ${{ matrix.limit || 15 }}
 
 from collections.abc import Iterator
 
-from wflint.analysis.emptiness import why_empty
+from wflint.analysis.emptiness import MISREAD_RULES, why_empty
 from wflint.api import Facts, Finding, Job, JobRun, Severity, StepRun, rule
 
 
@@ -31,12 +31,7 @@ def _computes_a_timeout(job: Job) -> bool:
     "timeout/empty-value",
     Severity.WARNING,
     only=_computes_a_timeout,
-    yields_to=(
-        "expression/always-null",
-        "expression/wrong-type",
-        "matrix/unknown-key",
-        "reusable/input-of-other-trigger",
-    ),
+    yields_to=(*MISREAD_RULES, "expression/wrong-type"),
 )
 def check(run: JobRun, facts: Facts) -> Iterator[Finding]:
     limits = [(run.job.timeout, run.value(run.job.timeout))] if run.job.timeout else []

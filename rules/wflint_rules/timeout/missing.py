@@ -4,7 +4,7 @@ The weight follows the cost, through the matrix, inputs and callers:
 
 | The job may run on | Finding |
 |---|---|
-| an accelerator, by its labels or by what the job needs | a warning, or a note if some step has a limit |
+| an accelerator, by its labels or its needs | a warning, or a note if a step has a limit or the job is a debug shell |
 | another custom runner | a note |
 | a hosted image, a provider's runner or an unknown one | one note for the workflow |
 
@@ -37,6 +37,7 @@ from wflint.analysis.timing.missing_timeouts import (
     timeout_edit,
     unlimited_jobs,
 )
+from wflint.analysis.timing.waits import is_debug_session
 from wflint.api import Facts, Finding, Fix, Severity, Workflow, code, plural, rule
 
 _HELP = "set `timeout-minutes` a little above the longest normal run"
@@ -44,15 +45,16 @@ _HELP = "set `timeout-minutes` a little above the longest normal run"
 
 def _for_one(facts: Facts, each: Unlimited, is_over_maximum: bool) -> Finding:
     runner, accelerator = each.runner, each.runner.accelerator
-    machine = "an accelerator" if runner.is_unknown and each.cost == "accelerator" else code(runner.display)
+    is_nameless = each.cost == "accelerator" and (runner.is_unknown or each.is_one_of_several)
+    machine = "an accelerator" if is_nameless else code(runner.display)
     lack = "limits some steps but not the job" if each.has_step_limits else "has no timeout"
-    is_dear = each.cost == "accelerator" and not each.has_step_limits
-    held = f"has {accelerator.display}" if accelerator.is_present else "the runner"
+    is_dear = each.cost == "accelerator" and not each.has_step_limits and not is_debug_session(each.job)
+    held = f"has {accelerator.display}" if accelerator.is_present and not is_nameless else "the runner"
     return Finding(
         f"job {code(each.job.id)} {lack}, so a hang holds {machine} for {in_words(platform_minutes('default'))}",
         each.job.span,
         help=_HELP,
-        related=[runner_evidence(each.run, held, runner)],
+        related=[runner_evidence(each.run, held, None if is_nameless else runner)],
         severity=Severity.WARNING if is_dear or is_over_maximum else Severity.NOTE,
         fix=Fix.unsafe("add a timeout", timeout_edit(facts, each)),
     )

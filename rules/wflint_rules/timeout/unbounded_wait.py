@@ -2,7 +2,8 @@
 
 A loop that sleeps until something happens, `sleep infinity` or a debug shell holds the runner for six hours if that
 never comes. Under `always()` it is worse, as the step starts even in a run that was cancelled. Loops that count or
-read a clock, that wait for a process of their own, or that run in the background are left alone.
+read a clock, that wait for a process of their own, or that run in the background are left alone. A debug shell that
+someone asks for, by starting the run by hand, is a note.
 
 ```yaml bad
 - run: |
@@ -22,7 +23,7 @@ read a clock, that wait for a process of their own, or that run in the backgroun
 from collections.abc import Iterator
 
 from wflint.analysis.timing.durations import in_words, job_timeout, step_timeout
-from wflint.analysis.timing.waits import may_wait, waits
+from wflint.analysis.timing.waits import is_debug_shell, may_wait, waits
 from wflint.api import Facts, Finding, Severity, StepRun, code, rule
 
 
@@ -36,6 +37,12 @@ def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
         return
     condition = sites[-1].step.condition
     always = [condition.span_of(call) for call in condition.calls("always")] if condition else []
+    # One that opens on a failure surprises even the person who started the run.
+    is_asked_for = (
+        is_debug_shell(run.step)
+        and run.job_run.event_name == "workflow_dispatch"
+        and not (condition and condition.calls("failure"))
+    )
     for wait in endless:
         yield Finding(
             f"{wait.what} has no deadline, so it can hold the runner for {in_words(minutes)}"
@@ -46,4 +53,5 @@ def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
                 *(span.label("also after a failure or a cancel") for span in always),
                 *([job.span.label("has no timeout")] if run.caller else []),
             ],
+            severity=Severity.NOTE if is_asked_for else None,
         )

@@ -90,19 +90,23 @@ def collisions(facts: Facts, transfers: Transfers) -> dict[Step, Collision]:
     return found
 
 
-def _tolerates_no_files(upload: Transfer) -> bool:
+def tolerates_no_files(upload: Transfer) -> bool:
     setting = upload.run.input("if-no-files-found")
     return setting is not None and setting.text == "ignore"
 
 
 def _may_be_empty(upload: Transfer, fork: tuple[JobRun, JobRun] | None) -> bool:
     """Two jobs that call one workflow each upload whatever they happen to leave. No files make no artifact."""
+    are_calls = fork is not None and fork[0].job is not fork[1].job and fork[1].job.uses is not None
+    return are_calls and _takes_what_is_there(upload)
+
+
+def _takes_what_is_there(upload: Transfer) -> bool:
     step = upload.run.step
     is_sweep = (
         step.condition is not None and step.condition.has_status_function and "if-no-files-found" not in step.inputs
     )
-    are_calls = fork is not None and fork[0].job is not fork[1].job and fork[1].job.uses is not None
-    return are_calls and (is_sweep or _tolerates_no_files(upload))
+    return is_sweep or tolerates_no_files(upload)
 
 
 def _overwrites(upload: Transfer) -> bool:
@@ -129,7 +133,7 @@ def _collisions_in(facts: Facts, group: list[Transfer]) -> Iterator[Collision]:
             if is_alternative or _may_be_empty(upload, fork):
                 continue
             if is_nested and _is_listed(first) and not _overwrites(first):
-                is_sure = one == other and not one.needs_failure and not _tolerates_no_files(upload)
+                is_sure = one == other and not one.needs_failure and not tolerates_no_files(upload)
                 yield Collision(upload, first, fork, is_sure)
 
 
@@ -140,6 +144,8 @@ def _may_follow_deletion(upload: Transfer) -> bool:
 def _among_unlisted_legs(facts: Facts, upload: Transfer) -> Iterator[Collision]:
     """The name must not depend on the matrix at all, and neither may a condition."""
     assert upload.name is not None
+    if tolerates_no_files(upload) or (len(upload.jobs) > 1 and _takes_what_is_there(upload)):
+        return
     values = [upload.name, *(place.value(text) for place, text in _conditions(facts, upload))]
     if any(
         origin.kind is OriginKind.MATRIX or origin.name.startswith("strategy.")

@@ -41,7 +41,9 @@ def glob_is_dead(tree: FileTree, pattern: str, with_descendants: bool) -> bool:
     if choices is None or any("**" in name and name != "**" for name in pattern.split("/")):
         return False
     globs = [glob(each, with_descendants) for each in choices]
-    return not any(tree.has_match(each) or tree.is_opaque(each.folder) for each in globs)
+    return not any(
+        tree.has_match(each) or tree.is_opaque(each.folder) or any(map(each.matches, tree.submodules)) for each in globs
+    )
 
 
 def filters_changes(step: Step) -> bool:

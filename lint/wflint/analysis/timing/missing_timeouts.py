@@ -30,6 +30,11 @@ class Unlimited(NamedTuple):
     def has_step_limits(self) -> bool:
         return any(step.timeout for step in self.job.steps)
 
+    @property
+    def is_one_of_several(self) -> bool:
+        """Whether the job has other known runners too, so that a condition may rule this one out."""
+        return sum(not each.is_unknown for each in self.run.runner.possible) > 1
+
 
 def lacks_timeout(job: Job) -> bool:
     """A misspelt key is another mistake."""
@@ -41,7 +46,7 @@ def lacks_timeout(job: Job) -> bool:
 def unlimited_jobs(facts: Facts, workflow: Workflow) -> list[Unlimited]:
     """Left out are jobs that never run, and those on an image with a short limit of its own."""
     found = []
-    for job in filter(lacks_timeout, workflow.all_jobs):
+    for job in filter(lacks_timeout, workflow.all_jobs) if workflow.triggers else ():
         choices = [each for _, some in facts.ask_job(job, _choices) for each in some]
         if choices:
             found.append(max(choices, key=lambda each: _COSTS.index(each.cost)))

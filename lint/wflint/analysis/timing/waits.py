@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wflint.analysis.dryrun.steps import StepRun
-from wflint.model.workflow import Step
+from wflint.model.workflow import Job, Step
 from wflint.shell.script import Block, Command, Script
 from wflint.shell.words import Word
 from wflint.source.file import Span
@@ -27,10 +27,19 @@ class Wait(NamedTuple):
 
 
 def may_wait(step: Step) -> bool:
-    data = table("waits")
     if step.run is None:
-        return step.action_name in data["debug_shells"] or step.action_name in data["retry_actions"]
+        return is_debug_shell(step) or step.action_name in table("waits")["retry_actions"]
     return "sleep" in step.run.text or "timeout" in step.run.text or "tail -f /dev/null" in step.run.text
+
+
+def is_debug_shell(step: Step) -> bool:
+    return step.action_name in table("waits")["debug_shells"]
+
+
+def is_debug_session(job: Job) -> bool:
+    """Whether it is only ever started by hand, and always opens a shell."""
+    is_manual = job.workflow.triggers.keys() == {"workflow_dispatch"}
+    return is_manual and any(step.condition is None and is_debug_shell(step) for step in job.steps)
 
 
 def waits(run: StepRun) -> list[Wait]:
