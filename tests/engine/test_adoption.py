@@ -71,3 +71,12 @@ def test_message_patterns_are_said_once_not_to_carry_over(tmp_path):
 def test_zizmor_ignores_carry_over(tmp_path, comment, config, is_reported):
     repository(tmp_path, INJECTED.replace("Greet", "Greet" + comment), zizmor=config)
     assert any(each.rule.startswith("injection/") for each in lint_path(tmp_path)) is is_reported
+
+
+def test_zizmor_lists_of_actions_carry_over(tmp_path):
+    text = CLEAN.replace("run: make test", "uses: acme/tools@v1")
+    assert [each.rule for each in lint_path(repository(tmp_path, text))] == ["pinning/mutable-references"]
+    trusting = "rules: {unpinned-uses: {config: {policies: {acme/tools/*: ref-pin}}}}"
+    assert lint_path(repository(tmp_path, text, zizmor=trusting)) == []
+    denying = "rules: {forbidden-uses: {config: {deny: [acme/*]}}}"
+    assert "pinning/forbidden-action" in [each.rule for each in lint_path(repository(tmp_path, text, zizmor=denying))]

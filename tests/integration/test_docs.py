@@ -18,6 +18,7 @@ from samples import BROKEN, CLEAN, repository
 from wflint.cli.check import command as check_command
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TRIGGERS = "on: {push: null, pull_request: null, workflow_dispatch: {inputs: {gpus: {type: number}}}}"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 
 
@@ -34,9 +35,7 @@ def blocks(language):
 @pytest.fixture
 def app(tmp_path):
     repository(tmp_path / "shared", CLEAN)
-    return repository(
-        tmp_path / "app", BROKEN.replace("on: workflow_dispatch", "on: [push, pull_request, workflow_dispatch]")
-    )
+    return repository(tmp_path / "app", BROKEN.replace("on: workflow_dispatch", TRIGGERS))
 
 
 @pytest.mark.parametrize("block", blocks("sh"))
@@ -45,6 +44,7 @@ def test_commands(block, app, tmp_path):
     for line in block.splitlines():
         words = shlex.split(line, comments=True)
         if words[0] == "wflint":
+            line = line.partition(" | ")[0]  # what reads the output need not be installed
             environment = os.environ | Hub(tmp_path).environment
             done = subprocess.run(
                 f"{python} -m {line}", shell=True, cwd=app, env=environment, capture_output=True, text=True

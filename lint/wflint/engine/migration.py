@@ -65,10 +65,15 @@ class PeerConfig:
                 )
         policies = entries(root.get("rules", "unpinned-uses", "config", "policies"))
         trusted = [key.text for key, policy, _ in policies if isinstance(policy, Scalar) and policy.text != "hash-pin"]
-        if trusted:
-            # To zizmor, `owner/name/*` includes the repository's root.
-            roots = [pattern.removesuffix("/*") for pattern in trusted if pattern.count("/") == 2]
-            self.values["trusted-actions"] = trusted + roots
+        lists = {
+            "trusted-actions": trusted,
+            "allowed-actions": _texts(root.get("rules", "forbidden-uses", "config", "allow")),
+            "forbidden-actions": _texts(root.get("rules", "forbidden-uses", "config", "deny")),
+        }
+        for key, patterns in lists.items():
+            if patterns:
+                # To zizmor, `owner/name/*` includes the repository's root.
+                self.values[key] = patterns + [each.removesuffix("/*") for each in patterns if each.count("/") == 2]
 
     def ignores(self, definition: Definition) -> Iterator[tuple[Span, list[str]]]:
         """The text that zizmor's config and comments exempt in a file, each with our equivalent rules."""
