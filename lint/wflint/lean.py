@@ -1,16 +1,17 @@
-"""`NamedTuple` and `cached_property` as in the standard library, at a fraction of their cost.
+"""Three tools of the standard library, at a fraction of their cost.
 
 `typing.NamedTuple` compiles code for every class, which for ours adds up to a tenth of the start-up.
-`functools.cached_property` takes a lock before Python 3.12.
+`functools.cached_property` takes a lock before Python 3.12. `hashlib` loads OpenSSL, which takes 4 ms and 4 MB.
 """
 
 import sys
 from collections import namedtuple
 from functools import cache
+from importlib import import_module
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
-__all__ = ["NamedTuple", "cached_property"]
+__all__ = ["NamedTuple", "cached_property", "sha256"]
 
 
 class _Record(tuple[Any, ...]):
@@ -76,3 +77,11 @@ if TYPE_CHECKING or sys.version_info >= (3, 14):
 else:
     NamedTuple = _RecordMaker("NamedTuple", (), {})
     cached_property = _CachedProperty
+
+if TYPE_CHECKING:
+    from hashlib import sha256
+else:
+    try:
+        sha256 = import_module("_sha2" if sys.version_info >= (3, 12) else "_sha256").sha256
+    except ImportError:
+        from hashlib import sha256

@@ -9,6 +9,7 @@ from wflint.analysis.dryrun.memo import distinct
 from wflint.analysis.dryrun.runs import JobRun, WorkflowRun
 from wflint.analysis.dryrun.scenarios import DryRun
 from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.dryrun.timeline import Site
 from wflint.analysis.job_graph import JobGraph
 from wflint.analysis.repository import Repository
 from wflint.analysis.settings import Settings
@@ -18,6 +19,7 @@ from wflint.model.workflow import Action, Field, Job, Step, Workflow
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
+_UNANSWERED = object()
 
 
 class Facts:
@@ -54,7 +56,7 @@ class Facts:
 
     def ask_step(self, step: Step, question: Callable[[StepRun], _T]) -> Iterator[tuple[StepRun, _T]]:
         for site in self.dry_run.sites(step):
-            for run, answer in distinct(self.dry_run.reaching(site), lambda run: question(StepRun(run, site))):  # noqa: B023
+            for run, answer in distinct(self.dry_run.reaching(site), _ask_at, site, question):
                 yield StepRun(run, site), answer
 
     def values(self, field: Field) -> list[Value]:
@@ -72,15 +74,19 @@ class Facts:
         return [value for _, value in distinct(runs, lambda run: run.value(text))]
 
 
+def _ask_at(run: JobRun, site: Site, question: Callable[[StepRun], _T]) -> _T:
+    return question(StepRun(run, site))
+
+
 def analysis(compute: Callable[Concatenate[Facts, _P], _T]) -> Callable[Concatenate[Facts, _P], _T]:
     """Work out `compute(facts, *arguments)` once. For what depends on one scenario, use the run's `remember`."""
 
     @wraps(compute)
     def cached(facts: Facts, /, *arguments: _P.args, **options: _P.kwargs) -> _T:
-        key = (compute, arguments, *options.items())
-        if key not in facts.answers:
-            facts.answers[key] = compute(facts, *arguments, **options)
-        answer: _T = facts.answers[key]
+        key = (compute, arguments, *options.items()) if options else (compute, arguments)
+        answer: _T = facts.answers.get(key, _UNANSWERED)
+        if answer is _UNANSWERED:
+            answer = facts.answers[key] = compute(facts, *arguments, **options)
         return answer
 
     return cached

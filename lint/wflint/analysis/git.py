@@ -2,8 +2,13 @@
 
 import os
 import signal
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 # Set by git for its hooks; they would point every question at the repository being committed to.
 _LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
@@ -16,14 +21,19 @@ _QUIET = {
 }
 # Even reading a partial clone can make git fetch, unless no protocol is allowed.
 _OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
+_SECONDS = 60
 
 
 class GitFailure(Exception):
     """The text says why in our own words. What git printed is left out, as it may hold credentials."""
 
 
-def run_git(folder: Path, *arguments: str, seconds: float = 60, online: bool = False) -> bytes:
+def run_git(folder: Path, *arguments: str, seconds: float = _SECONDS, online: bool = False) -> bytes:
     """What git prints. Raises GitFailure."""
+    return _output(_start(folder, arguments, online), seconds, online)
+
+
+def _start(folder: Path, arguments: tuple[str, ...], online: bool) -> "Popen[bytes]":
     import subprocess
 
     environment = {name: value for name, value in os.environ.items() if name not in _LOCATION_VARIABLES}
@@ -31,7 +41,7 @@ def run_git(folder: Path, *arguments: str, seconds: float = 60, online: bool = F
     # A repository's own config can name a file-system monitor, which git would run.
     command = ["git", "-c", "core.fsmonitor=false", "-C", str(folder), *arguments]
     try:
-        process = subprocess.Popen(
+        return subprocess.Popen(
             command,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -41,6 +51,11 @@ def run_git(folder: Path, *arguments: str, seconds: float = 60, online: bool = F
         )
     except (OSError, ValueError):
         raise GitFailure("the `git` program could not be run") from None
+
+
+def _output(process: "Popen[bytes]", seconds: float, online: bool) -> bytes:
+    import subprocess
+
     with process:
         try:
             output = process.communicate(timeout=seconds)[0]
@@ -57,7 +72,20 @@ def run_git(folder: Path, *arguments: str, seconds: float = 60, online: bool = F
 
 def git(folder: Path, *arguments: str) -> bytes | None:
     """Ask about a local repository. None where git is missing or fails."""
+    return ask_git(folder, *arguments)()
+
+
+def ask_git(folder: Path, *arguments: str) -> Callable[[], bytes | None]:
+    """As `git`, but it works in the background until the result is called."""
     try:
-        return run_git(folder, *arguments)
+        process = _start(folder, arguments, online=False)
     except GitFailure:
-        return None
+        return lambda: None
+
+    def wait() -> bytes | None:
+        try:
+            return _output(process, _SECONDS, online=False)
+        except GitFailure:
+            return None
+
+    return wait

@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
-from wflint.analysis.git import git
+from wflint.analysis.git import ask_git, git
 from wflint.lean import cached_property
 from wflint.model.workflow import Action, Workflow
 from wflint.source.file import SourceFile
@@ -14,6 +15,7 @@ from wflint.source.loader import load
 WORKFLOWS = ".github/workflows"
 ACTION_FILES = ("action.yml", "action.yaml")
 YAML_SUFFIXES = (".yml", ".yaml")
+_LIST_FILES = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
 _UNTRACKED_FOLDERS = frozenset({".git", "node_modules", ".venv", "venv", "__pycache__", ".tox"})
 
 
@@ -30,8 +32,12 @@ class Repository:
         self._sources = dict(self.unsaved)
         self._stamps = {root / WORKFLOWS: _stamp(root / WORKFLOWS)}
         self._definitions: dict[Path, Workflow | Action] = {}
+        self._prefix = os.path.join(root, "")
+        self._listing: bytes | None = None
 
     def relative(self, path: Path) -> str:
+        if (text := str(path)).startswith(self._prefix):  # ten times as fast as pathlib
+            return text[len(self._prefix) :].replace(os.sep, "/")
         return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else path.as_posix()
 
     def source(self, path: Path) -> SourceFile:
@@ -46,7 +52,7 @@ class Repository:
             known.pop(path, None)
         if file is not None:
             self.unsaved[path] = self._sources[path] = file
-        for listing in ("workflows", "workflow_paths"):
+        for listing in ("workflows", "workflow_paths", "_workflow_sources", "_action_sources"):
             self.__dict__.pop(listing, None)
 
     def is_outdated(self) -> bool:
@@ -72,16 +78,19 @@ class Repository:
 
     def find(self, relative: str) -> Path | None:
         """The regular file at this path, unless a link or `..` leads out of the repository."""
-        path = Path(os.path.normpath(self.root / relative))
         if self.is_loose or "\0" in relative:
             return None
-        if path in self.unsaved:
-            return path
-        return path if os.path.isfile(path) and Path(os.path.realpath(path)).is_relative_to(self._real_root) else None
+        path = os.path.normpath(os.path.join(self._prefix, relative))
+        is_found = (self.unsaved and Path(path) in self.unsaved) or (os.path.isfile(path) and self._is_inside(path))
+        return Path(path) if is_found else None
 
-    @cached_property
-    def _real_root(self) -> Path:
-        return Path(os.path.realpath(self.root))
+    def _is_inside(self, path: str) -> bool:
+        part = path
+        while len(part) > len(self._prefix) and not os.path.islink(part):
+            part = os.path.dirname(part)
+        if os.path.join(part, "") == self._prefix:
+            return True
+        return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.root))
 
     def read(self, relative: str) -> SourceFile | None:
         path = self.find(relative)
@@ -124,15 +133,32 @@ class Repository:
 
     def mentioning(self, text: str, with_actions: bool = False) -> list[Workflow | Action]:
         """The workflows, and on request the actions, whose source contains `text`."""
-        paths = self.workflow_paths + (self.action_paths if with_actions else [])
-        return [self.definition(path) for path in paths if text in self.source(path).text]
+        files = self._workflow_sources + (self._action_sources if with_actions else [])
+        return [self.definition(file.path) for file in files if text in file.text]
+
+    @cached_property
+    def _workflow_sources(self) -> list[SourceFile]:
+        return [self.source(path) for path in self.workflow_paths]
+
+    @cached_property
+    def _action_sources(self) -> list[SourceFile]:
+        return [self.source(path) for path in self.action_paths]
+
+    @contextmanager
+    def listing_files(self) -> Iterator[None]:
+        """Let git list `files` while the block runs."""
+        wait = None if self.is_loose or "files" in self.__dict__ else ask_git(self.root, *_LIST_FILES)
+        try:
+            yield
+        finally:
+            self._listing = wait() if wait else None
 
     @cached_property
     def files(self) -> list[str]:
         """Every file that git tracks or does not ignore. A submodule is listed as its folder."""
         if self.is_loose:
             return []
-        listing = git(self.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        listing = self._listing or git(self.root, *_LIST_FILES)
         if listing:
             return list(dict.fromkeys(name.rstrip("/") for name in os.fsdecode(listing).split("\0") if name))
         found = []

@@ -4,53 +4,15 @@ import gc
 import os
 import sys
 from contextlib import suppress
-from importlib import import_module
-
-import click
-
-from wflint.cli.output import complain
-from wflint.engine.checking import describe
-from wflint.errors import UsageError
-
-# Each is a module of this package with a `command`, imported only when it is asked for.
-_COMMANDS = ("check", "rules", "explain", "plan", "init", "server")
-
-
-class _Commands(click.Group):
-    """`wflint ...` is `wflint check ...` unless its first word names another command."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in _COMMANDS if os.path.exists(os.path.join(__path__[0], f"{name}.py"))]
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"wflint.cli.{cmd_name}").command if cmd_name in self.list_commands(ctx) else None
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        is_named = bool(args) and args[0] in self.list_commands(ctx)
-        is_completing = ctx.resilient_parsing and not args
-        return super().parse_args(ctx, args if is_named or is_completing else ["check", *args])
-
-
-main = _Commands("wflint", context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 
 
 def run() -> None:
     # Nearly everything that a run allocates lives until it ends, so looking for garbage only costs time.
     gc.set_threshold(200_000, 50, 50)
-    try:
-        code = main.main(prog_name="wflint", standalone_mode=False)
-    except click.ClickException as error:
-        error.show()
-        code = 2
-    except UsageError as error:
-        complain(str(error))
-        code = 2
-    except click.Abort:
-        code = 130
-    except Exception as error:
-        complain(f"internal error: {describe(error)}")
-        code = 2
+    from wflint.cli.commands import exit_code
+
+    code = exit_code()
     with suppress(OSError, ValueError):
         sys.stdout.flush()
         sys.stderr.flush()
-    os._exit(code or 0)  # freeing every object one by one would add a tenth to the run
+    os._exit(code)  # freeing every object one by one would add a tenth to the run

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
+from wflint.analysis.dryrun.memo import distinct
 from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.dryrun.timeline import Site
 from wflint.api import (
     Action,
     Definition,
@@ -41,6 +43,7 @@ class Result(NamedTuple):
     faults: list[str]
 
 
+Check = Callable[[Any, Facts], Iterable[Finding]]
 Batch = tuple[type, Sequence[Any]]  # subjects, and the annotation of the rules that take them
 
 
@@ -85,15 +88,27 @@ class Checker:
 
     def _findings(self, rule: Rule, subjects: Sequence[Any]) -> list[Finding]:
         check, facts = rule.check, self.facts
-        if rule.subject is not JobRun and rule.subject is not StepRun:
-            return [finding for subject in subjects for finding in check(subject, facts)]
-        ask: Callable[[Any, Any], Iterator[tuple[Any, list[Finding]]]]
-        ask = facts.ask_job if rule.subject is JobRun else facts.ask_step
+        dry_run = facts.dry_run
+        found: list[Finding] = []
+        if rule.subject is JobRun:
+            for job in subjects:
+                for _, findings in distinct(dry_run.job_runs(job), self._check_job, check):
+                    found += findings
+        elif rule.subject is StepRun:
+            for step in subjects:
+                for site in dry_run.sites(step):
+                    for _, findings in distinct(dry_run.reaching(site), self._check_step, site, check):
+                        found += findings
+        else:
+            for subject in subjects:
+                found += check(subject, facts)
+        return found
 
-        def question(run: JobRun | StepRun) -> list[Finding]:
-            return list(check(run, facts))
+    def _check_job(self, run: JobRun, check: Check) -> list[Finding]:
+        return [*check(run, self.facts)]
 
-        return [finding for subject in subjects for _, findings in ask(subject, question) for finding in findings]
+    def _check_step(self, run: JobRun, site: Site, check: Check) -> list[Finding]:
+        return [*check(StepRun(run, site), self.facts)]
 
     def _reported(self, rule: Rule, findings: list[Finding]) -> Iterator[Reported]:
         calls = self.facts.calls

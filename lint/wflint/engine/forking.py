@@ -87,7 +87,7 @@ def _receive(checker: Checker, child: int, pipe: int) -> list[Result] | None:
     class Receiver(pickle.Unpickler):
         def persistent_load(self, reference: str | tuple[int, Path]) -> Any:
             if isinstance(reference, str):
-                return registry.all_rules()[reference]
+                return registry.rule_with_id(reference)
             address, path = reference
             known = files.get(address)
             return known if known and known.path == path else facts.repository.definition(path).file

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +59,9 @@ def open_target(target: Target, options: Options, repository: Repository | None 
     """Raises UsageError for a bad config."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     repository = repository or target.open()
-    config = load_config(repository, options.config, options.flags, options.siblings)
+    # Resolving the config imports the rules, which takes about as long as git does to list a large tree.
+    with repository.listing_files() if target.is_whole else nullcontext():
+        config = load_config(repository, options.config, options.flags, options.siblings)
     return Facts(repository, config.settings), config
 
 
@@ -71,7 +74,7 @@ def lint_target(target: Target, options: Options, repository: Repository | None 
     paths = list(dict.fromkeys(whole + target.files))
     asked = [repository.definition(path) for path in paths if not config.excludes(repository.relative(path))]
     ids = config.enabled | (registry.refusing() if options.with_all_errors else frozenset())
-    checker = Checker(facts, (rule for rule in registry.all_rules().values() if rule.id in ids))
+    checker = Checker(facts, map(registry.rule_with_id, sorted(ids)))
     try:
         found, faults = _check(checker, asked, target, config, options.jobs)
     finally:

@@ -1,6 +1,5 @@
 """Turn what rules found into diagnostics: positions, excerpts and fingerprints."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
@@ -8,6 +7,7 @@ from wflint.api import Facts, Fix, Label, Severity, Span
 from wflint.engine.checking import Reported
 from wflint.engine.diagnostic import Diagnostic, Location, ProposedFix, Replacement, display_path
 from wflint.engine.redaction import Redactor
+from wflint.lean import sha256
 from wflint.source.file import SourceFile
 from wflint.source.nodes import Document
 
@@ -70,4 +70,4 @@ class Presenter:
         text = " ".join(self.redactor.mask(span.text).strip().partition("\n")[0].split())
         identity = "\0".join([rule_id, self.repository.relative(span.file.path), *keys, text])
         self._seen[identity] += 1
-        return hashlib.sha256(f"{identity}\0{self._seen[identity]}".encode(errors="replace")).hexdigest()[:20]
+        return sha256(f"{identity}\0{self._seen[identity]}".encode(errors="replace")).hexdigest()[:20]

@@ -1,9 +1,12 @@
 """Discover the rules, and resolve the names that select them."""
 
 import os
+import sys
 from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
+from importlib.machinery import SourceFileLoader
+from types import ModuleType
 
 import wflint_rules
 from wflint.api import Rule, Severity
@@ -16,29 +19,63 @@ AREAS = (
 )
 PROFILES = ("default", "strict")
 
+_loaded: dict[str, Rule] = {}
+
+
+@cache
+def _ids_by_area() -> dict[str, frozenset[str]]:
+    """From the names of the files, so that only the rules which run are imported. `_name.py` is no rule."""
+    found = {}
+    for area in AREAS:
+        folder = os.path.join(wflint_rules.__path__[0], area)
+        names = os.listdir(folder) if os.path.isdir(folder) else ()
+        found[area] = frozenset(
+            f"{area}/{name[:-3].replace('_', '-')}" for name in names if name.endswith(".py") and name[0] != "_"
+        )
+    return found
+
+
+def rule_with_id(id: str) -> Rule:
+    if id not in _loaded:
+        area, _, name = id.partition("/")
+        rule = _module(f"wflint_rules.{area}", name.replace("-", "_")).check
+        if rule.id != id:
+            raise ValueError(f"the module of the rule {id} defines {rule.id}")
+        _loaded[id] = rule
+    return _loaded[id]
+
+
+def _module(package: str, name: str) -> ModuleType:
+    """As `import_module`, without the search and the locks that are a third of what a small module costs."""
+    full_name = f"{package}.{name}"
+    if full_name not in sys.modules:
+        parent = sys.modules.get(package) or import_module(package)
+        module = ModuleType(full_name)
+        module.__file__ = f"{parent.__path__[0]}{os.sep}{name}.py"
+        SourceFileLoader(full_name, module.__file__).exec_module(module)
+        sys.modules[full_name] = module
+        setattr(parent, name, module)
+    return sys.modules[full_name]
+
 
 @cache
 def all_rules() -> dict[str, Rule]:
-    """By id, sorted. A module whose name starts with `_` is no rule."""
-    found = []
-    for area in AREAS:
-        folder = os.path.join(wflint_rules.__path__[0], area)
-        for name in os.listdir(folder) if os.path.isdir(folder) else ():
-            if name.endswith(".py") and not name.startswith("_"):
-                found.append(import_module(f"wflint_rules.{area}.{name[:-3]}").check)
-    return {rule.id: rule for rule in sorted(found, key=lambda rule: rule.id)}
+    """By id, sorted."""
+    for id in sorted(frozenset().union(*_ids_by_area().values())):
+        rule_with_id(id)
+        _loaded[id] = _loaded.pop(id)
+    return _loaded
 
 
 @cache
-def _selectors() -> dict[str, frozenset[str]]:
-    rules = all_rules().values()
-    selectors = {area: frozenset(rule.id for rule in rules if rule.id.startswith(f"{area}/")) for area in AREAS}
-    return selectors | {name: frozenset([rule.id]) for rule in rules for name in (rule.id, *rule.aliases)}
+def _former_ids() -> dict[str, frozenset[str]]:
+    return {name: frozenset([rule.id]) for rule in all_rules().values() for name in rule.aliases}
 
 
 def selected_by(name: str) -> frozenset[str] | None:
     """The rules that an id, a former id or an area names. None for any other text."""
-    return _selectors().get(name)
+    in_area = _ids_by_area().get(name.partition("/")[0], frozenset())
+    return in_area if name in AREAS else frozenset([name]) if name in in_area else _former_ids().get(name)
 
 
 def in_profile(profile: str) -> frozenset[str]:
@@ -51,12 +88,12 @@ def refusing() -> frozenset[str]:
 
 
 def expand(names: Iterable[str]) -> frozenset[str]:
-    return frozenset().union(*(in_profile(name) if name in PROFILES else _selectors()[name] for name in names))
+    return frozenset().union(*(in_profile(name) if name in PROFILES else selected_by(name) or () for name in names))
 
 
 def probably_meant(name: str) -> str | None:
     same_name = [id for id in all_rules() if id.partition("/")[2] == name.rpartition("/")[2]]
-    return same_name[0] if len(same_name) == 1 else nearest(name, _selectors())
+    return same_name[0] if len(same_name) == 1 else nearest(name, [*AREAS, *all_rules(), *_former_ids()])
 
 
 def complaint_about(name: str) -> str | None:

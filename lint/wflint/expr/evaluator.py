@@ -54,14 +54,19 @@ class Evaluator:
 
     def _read(self, node: Access | Context) -> Value:
         root, key_nodes = node.chain() if isinstance(node, Access) else (node, [])
-        keys = [STAR if isinstance(key, Star) else self.evaluate(key) for key in key_nodes]
+        keys, choosers = [], []
+        for key_node in key_nodes:
+            if isinstance(key_node, Literal):
+                keys.append(Value((key_node.value,)))
+            else:
+                keys.append(key := STAR if isinstance(key_node, Star) else self.evaluate(key_node))
+                choosers += [influence(key.origins)] if key.origins else []
         if isinstance(root, Context):
             value = self.scope.lookup(root.name, keys).via(Hop(self.scalar, node.start, node.end))
         else:
             value = self.evaluate(root)
             for key in keys:
                 value = index(value, key)
-        choosers = [influence(key.origins) for key in keys if key.origins]
         return value.with_origins(merge([value.origins, *choosers])) if choosers else value
 
     def _logical(self, node: Logical) -> Value:

@@ -33,7 +33,7 @@ class EvaluationError(Exception):
 
 def verdict(name: str, answers: Iterable[bool | None], operands: list[Value]) -> Value:
     """A boolean from the answer for each combination of options. It keeps only the operands' influence."""
-    origins = influence(merge(operand.origins for operand in operands))
+    origins = influence(merge([operand.origins for operand in operands]))
     distinct = set(answers)
     if len(distinct) == 1 and None not in distinct:
         return Value.of(distinct.pop(), origins)

@@ -70,11 +70,12 @@ class Origin(NamedTuple):
 
 
 Origins = tuple[Origin, ...]
+_new = tuple.__new__  # twice as fast as the constructor
 
 
 def merge(groups: Iterable[Origins]) -> Origins:
     """One origin for each source, with the first trail met. Past the budget, way stations give way to sources."""
-    filled = [group for group in groups if group]
+    filled = [*filter(None, groups)]
     if len(filled) < 2:
         return filled[0] if filled else ()
     distinct: dict[tuple[OriginKind, str, bool, str], Origin] = {}
@@ -88,8 +89,10 @@ def merge(groups: Iterable[Origins]) -> Origins:
 
 
 def influence(origins: Origins) -> Origins:
-    return tuple([Origin(kind, name, trail, False, form) for kind, name, trail, _, form in origins])
+    return tuple([_new(Origin, (kind, name, trail, False, form)) for kind, name, trail, _, form in origins])
 
 
 def through(origins: Origins, hop: Hop) -> Origins:
-    return tuple([Origin(kind, name, (*trail, hop), carried, form) for kind, name, trail, carried, form in origins])
+    return tuple(
+        [_new(Origin, (kind, name, (*trail, hop), carried, form)) for kind, name, trail, carried, form in origins]
+    )

@@ -19,7 +19,7 @@ _FRACTION = re.compile(rf"\.[^{_WORD_END}]*")
 _NAME = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 _KEYWORDS: dict[str, Primitive] = {"null": None, "true": True, "false": False, "NaN": math.nan}
 _INFINITIES = {"Infinity": math.inf, "+Infinity": math.inf, "-Infinity": -math.inf}
-_LEVELS = (("||",), ("&&",), ("==", "!="), ("<", "<=", ">", ">="))
+_LEVELS = {"||": 0, "&&": 1, "==": 2, "!=": 2, "<": 3, "<=": 3, ">": 3, ">=": 3}
 _HINTS = {
     '"': "strings in expressions take single quotes",
     "\u2018": "use straight single quotes",
@@ -101,21 +101,17 @@ class _Parser:
         self.advance()
 
     def binary(self, level: int) -> Expr:
-        if level == len(_LEVELS):
-            return self.unary()
+        """Operands joined by operators of this level or a tighter one."""
         start = self.start
-        left = self.binary(level + 1)
-        if level < 2 and self.token in _LEVELS[level]:
-            operands = [left]
-            while self.token in _LEVELS[level]:
-                self.advance()
-                operands.append(self.binary(level + 1))
-            return Logical(start, self.previous_end, _LEVELS[level][0], *operands)
-        while self.token in _LEVELS[level]:
-            operator = self.token
+        left = self.unary()
+        while (own := _LEVELS.get(operator := self.token, -1)) >= level:
             self.advance()
-            right = self.binary(level + 1)
-            left = Comparison(start, self.previous_end, operator, left, right)
+            operands = [left, self.binary(own + 1)]
+            kind = Logical if operator in ("&&", "||") else Comparison
+            while kind is Logical and self.token == operator:
+                self.advance()
+                operands.append(self.binary(own + 1))
+            left = kind(start, self.previous_end, operator, *operands)
         return left
 
     def unary(self) -> Expr:

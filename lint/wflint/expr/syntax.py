@@ -13,7 +13,10 @@ class Expr:
         self.start = start
         self.end = end
         self.children = children
-        self.depth: int = 1 + max([child.depth for child in children], default=0)
+        self.depth: int = 1
+        for child in children:
+            if child.depth >= self.depth:
+                self.depth = child.depth + 1
 
     def walk(self) -> Iterator["Expr"]:
         stack = [self]
@@ -50,12 +53,20 @@ class Star(Expr):
 class Access(Expr):
     """`a.b`, `a[b]` or `a.*`. The key of `a.b` is the Literal 'b'."""
 
-    __slots__ = ("target", "key")
+    __slots__ = ("target", "key", "_reference")
 
     def __init__(self, end: int, target: Expr, key: Expr) -> None:
         super().__init__(target.start, end, target, key)
         self.target = target
         self.key = key
+        self._reference: Reference | None = None
+
+    def reference(self) -> "Reference | None":
+        if self._reference is None:
+            root, keys = self.chain()
+            if isinstance(root, Context):
+                self._reference = Reference((root.name, *map(_key_name, keys)), self, (root, *keys))
+        return self._reference
 
     def chain(self) -> tuple[Expr, list[Expr]]:
         """The root and the keys of `root.a.b`."""
@@ -115,10 +126,9 @@ class Reference(NamedTuple):
 
 def reference(node: Expr) -> Reference | None:
     """`node` as a read of a context, if it is one."""
-    root, keys = node.chain() if isinstance(node, Access) else (node, [])
-    if not isinstance(root, Context):
-        return None
-    return Reference((root.name, *map(_key_name, keys)), node, (root, *keys))
+    if isinstance(node, Access):
+        return node.reference()
+    return Reference((node.name,), node, (node,)) if isinstance(node, Context) else None
 
 
 def _key_name(key: Expr) -> str:
@@ -133,6 +143,7 @@ def references(root: Expr) -> Iterator[Reference]:
         node = stack.pop()
         if found := reference(node):
             yield found
-            stack += reversed(found.keys[1:])
+            if "?" in found.path:
+                stack += reversed(found.keys[1:])
         else:
             stack += reversed(node.children)

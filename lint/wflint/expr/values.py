@@ -72,6 +72,9 @@ class Object:
 
 
 Option = Primitive | Array | Object | Holes | Unknown
+_VAGUE = frozenset({Unknown, Holes})
+_TEXTS = frozenset({str, Holes})
+_COLLECTIONS = frozenset({Array, Object})
 
 
 class Value:
@@ -95,8 +98,8 @@ class Value:
     def either(values: Sequence["Value"], symbol: Hashable = None) -> "Value":
         if len(values) == 1:
             return values[0]
-        options = distinct_options(option for value in values for option in value.options)
-        return Value(options, merge(value.origins for value in values), symbol)
+        options = distinct_options([option for value in values for option in value.options])
+        return Value(options, merge([value.origins for value in values]), symbol)
 
     def __repr__(self) -> str:
         return f"Value({self.display!r})"
@@ -109,13 +112,15 @@ class Value:
     @property
     def is_known(self) -> bool:
         """Whether no option is unknown or has holes."""
-        return not any(isinstance(option, (Unknown, Holes)) for option in self.options)
+        return _VAGUE.isdisjoint(map(type, self.options))
 
     @property
     def text(self) -> str | None:
         """The text that this value prints as, if that is certain."""
-        only = self.only
-        return None if isinstance(only, (Unknown, Holes)) else to_text(only)
+        if len(self.options) != 1:
+            return None
+        only = self.options[0]
+        return only if isinstance(only, str) else None if isinstance(only, (Unknown, Holes)) else to_text(only)
 
     @property
     def texts(self) -> list[str]:
@@ -132,11 +137,16 @@ class Value:
     @property
     def truth(self) -> bool | None:
         first = truthy(self.options[0])
-        return first if all(truthy(option) is first for option in self.options[1:]) else None
+        for option in self.options[1:]:
+            if truthy(option) is not first:
+                return None
+        return first
 
     @property
     def display(self) -> str:
         """For messages: `?` stands for what is unknown."""
+        if len(self.options) == 1:
+            return display(self.options[0])
         return " or ".join(dict.fromkeys(map(display, self.options)))
 
     @property
@@ -147,6 +157,8 @@ class Value:
     @property
     def deep_origins(self) -> Origins:
         """With those of everything inside an array or object."""
+        if _COLLECTIONS.isdisjoint(map(type, self.options)):
+            return self.origins
         inner = (member.deep_origins for option in self.options for member in members_of(option))
         return merge([self.origins, *inner])
 
@@ -157,19 +169,19 @@ class Value:
         return Value(self.options, origins, self.symbol, self.written)
 
     def via(self, hop: Hop) -> "Value":
-        return self.with_origins(through(self.origins, hop)) if self.origins else self
+        return Value(self.options, through(self.origins, hop), self.symbol, self.written) if self.origins else self
 
     def at(self, hop: Hop) -> "Value":
         return Value(self.options, self.origins, self.symbol, hop)
 
     def named(self, kind: OriginKind, name: str) -> "Value":
         """This value as read under a name, such as `env.cuda`. That origin's trail starts where it was written."""
-        origin = Origin(kind, name, (self.written,) if self.written else ())
-        return self.with_origins(merge([self.origins, (origin,)]))
+        own = (Origin(kind, name, (self.written,) if self.written else ()),)
+        return Value(self.options, merge([self.origins, own]) if self.origins else own, self.symbol, self.written)
 
     def as_text(self) -> "Value":
         """As an env variable, output or action input holds it."""
-        if all(isinstance(option, (str, Holes)) for option in self.options):
+        if _TEXTS.issuperset(map(type, self.options)):
             return self
         return Value(distinct_options(map(_as_text, self.options)), self.origins, self.symbol, self.written)
 
@@ -238,8 +250,10 @@ def to_text(option: Primitive | Array | Object) -> str:
 
 
 def display(option: Option) -> str:
+    if isinstance(option, str):
+        return option
     if isinstance(option, Holes):
-        return "".join(map(display, option.parts))
+        return "".join([part if isinstance(part, str) else "?" for part in option.parts])
     return "?" if isinstance(option, Unknown) else to_text(option)
 
 
@@ -269,15 +283,20 @@ def option_identity(option: Option) -> Hashable:
 def _joined(options: Iterable[Option]) -> Option:
     parts: list[str | Unknown] = []
     pending: list[str] = []
+    size = 0
     for option in options:
+        if isinstance(option, str):
+            pending.append(option)
+            continue
         for part in option.parts if isinstance(option, Holes) else (option,):
             if isinstance(part, Unknown):
                 parts += [text, part] if (text := "".join(pending)) else [part]
+                size += len(text) + 100
                 pending = []
             else:
                 pending.append(to_text(part))
     text = "".join(pending)
-    if len(text) + sum(len(part) if isinstance(part, str) else 100 for part in parts) > MAX_TEXT:
+    if size + len(text) > MAX_TEXT:
         return Unknown("string")
     if not parts:
         return text
@@ -292,8 +311,8 @@ def concatenate(values: Sequence[Value]) -> Value:
         fits = combinations * len(value.options) <= MAX_OPTIONS
         choices.append(value.options if fits else (value.only,))
         combinations *= len(choices[-1])
-    origins = merge(value.origins for value in values)
+    origins = merge([value.origins for value in values])
     if combinations == 1:
-        return Value.of(_joined(choice[0] for choice in choices), origins)
+        return Value((_joined([choice[0] for choice in choices]),), origins)
     symbol = symbol_of("text", (value.identity for value in values))
     return Value(distinct_options(map(_joined, product(*choices))), origins, symbol)

@@ -39,6 +39,8 @@ class Compiler:
 
     def _definition(self, reference: str) -> Check:
         name = reference.removeprefix("#/definitions/")
+        if name in self.definitions:
+            return self.definitions[name]
 
         def check(data: Any) -> bool:
             if name not in self.definitions:
@@ -58,11 +60,12 @@ class Compiler:
                 return lambda data: type(data) in types
             case "enum" | "const":
                 allowed = argument if name == "enum" else [argument]
-                return lambda data: any(type(data) is type(item) and data == item for item in allowed)
+                typed = [(type(item), item) for item in allowed]
+                return lambda data: (type(data), data) in typed
             case "properties":
                 return self._properties(argument, schema.get("additionalProperties", True))
             case "required":
-                return lambda data: type(data) is not dict or all(key in data for key in argument)
+                return lambda data: type(data) is not dict or all(map(data.__contains__, argument))
             case "items" | "propertyNames":
                 each, container = self.compile(argument), list if name == "items" else dict
                 return lambda data: type(data) is not container or all(map(each, data))
@@ -78,8 +81,7 @@ class Compiler:
             case "allOf":
                 return _all_of([self.compile(part) for part in argument])
             case "anyOf":
-                choices = [self.compile(part) for part in argument]
-                return lambda data: any(choice(data) for choice in choices)
+                return _any_of([self.compile(part) for part in argument])
             case "not":
                 forbidden = self.compile(argument)
                 return lambda data: not forbidden(data)
@@ -91,7 +93,25 @@ class Compiler:
     def _properties(self, properties: dict[str, Any], additional: Any) -> Check:
         known = {key: self.compile(value) for key, value in properties.items()}
         other = self.compile(additional)
-        return lambda data: type(data) is not dict or all(known.get(key, other)(value) for key, value in data.items())
+
+        def check(data: Any) -> bool:
+            if type(data) is dict:
+                for key, value in data.items():
+                    if not known.get(key, other)(value):
+                        return False
+            return True
+
+        return check
+
+
+def _any_of(checks: list[Check]) -> Check:
+    def check(data: Any) -> bool:
+        for each in checks:  # noqa: SIM110 - as below
+            if each(data):
+                return True
+        return False
+
+    return check
 
 
 def _all_of(checks: list[Check]) -> Check:

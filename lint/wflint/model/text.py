@@ -8,7 +8,7 @@ from wflint.expr.template import Embedded, find_condition, find_expressions
 from wflint.expr.values import to_text
 from wflint.lean import cached_property
 from wflint.source.file import Span
-from wflint.source.nodes import Entry, Node, Scalar, Sequence, entries
+from wflint.source.nodes import Entry, Mapping, Node, Scalar, Sequence
 
 
 class Stretch(Protocol):
@@ -22,7 +22,10 @@ class Stretch(Protocol):
 
 
 class Text:
-    """`key` is the key that it stands under, if any. `text` is as written, `${{ }}` included."""
+    """`key` is the key that it stands under, if any. `text` is as written, `${{ }}` included.
+
+    `tree` is the expression, if the text is exactly one.
+    """
 
     def __init__(self, scalar: Scalar, key: Scalar | None = None, is_condition: bool = False) -> None:
         self.scalar = scalar
@@ -34,6 +37,9 @@ class Text:
             self.expressions = find_condition(self.text)
         elif "${{" in self.text:
             self.expressions = find_expressions(self.text)
+        self.tree: Expr | None = None
+        if len(self.expressions) == 1 and self.expressions[0][:2] == (0, len(self.text)):
+            self.tree = self.expressions[0].tree
 
     def __repr__(self) -> str:
         return f"Text({self.text!r})"
@@ -56,14 +62,8 @@ class Text:
     @property
     def literal(self) -> str | None:
         """The text that GitHub reads (`3.10` gives '3.1'), if it holds no expression."""
-        return None if self.expressions else to_text(self.scalar.value)
-
-    @property
-    def tree(self) -> Expr | None:
-        """The expression, if the text is exactly one."""
-        if len(self.expressions) == 1 and self.expressions[0][:2] == (0, len(self.text)):
-            return self.expressions[0].tree
-        return None
+        value = self.scalar.value
+        return None if self.expressions else value if isinstance(value, str) else to_text(value)
 
     @cached_property
     def nodes(self) -> list[Expr]:
@@ -76,9 +76,11 @@ class Text:
 
     def reads(self, *prefix: str) -> list[Reference]:
         """The references that start with this lower-case path."""
-        return [found for found in self.references if found.path[: len(prefix)] == prefix]
+        return [found for found in self.references if found.path[: len(prefix)] == prefix] if self.expressions else []
 
     def calls(self, *names: str) -> list[Call]:
+        if "(" not in self.text:
+            return []
         return [node for node in self.nodes if isinstance(node, Call) and node.name in names]
 
     @cached_property
@@ -116,7 +118,7 @@ class Table(dict[str, Text]):
         self.key = entry.key if entry else None
         self.node = entry.value if entry else None
         self.is_open = isinstance(self.node, Scalar) and "${{" in self.node.text
-        for name, value, _ in entries(self.node):
+        for name, value, _ in self.node.entries.values() if isinstance(self.node, Mapping) else ():
             if "${{" in name.text:
                 self.is_open = True
             elif isinstance(value, Scalar):

@@ -21,7 +21,7 @@ class Uses(NamedTuple):
     @property
     def name(self) -> str:
         """`owner/name[/path]` in lower case for a remote reference, else ''."""
-        return posixpath.join(self.repository, self.path.lower()).rstrip("/") if self.repository else ""
+        return f"{self.repository}/{self.path.lower()}" if self.repository and self.path else self.repository
 
     @property
     def title(self) -> str:
@@ -39,7 +39,7 @@ class Uses(NamedTuple):
 
     @property
     def is_commit(self) -> bool:
-        return re.fullmatch("[0-9a-fA-F]{40}", self.ref) is not None
+        return len(self.ref) == 40 and not self.ref.strip("0123456789abcdefABCDEF")
 
 
 def parse_uses(text: Text | None) -> Uses | None:

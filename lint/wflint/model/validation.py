@@ -8,7 +8,7 @@ import wflint_schemas
 from wflint.lean import NamedTuple
 from wflint.model.quick_check import Check, Compiler
 from wflint.source.file import Problem
-from wflint.source.nodes import Mapping, Node, Scalar, Sequence
+from wflint.source.nodes import Mapping, Node, Scalar, items
 
 
 class Novelties(NamedTuple):
@@ -19,12 +19,12 @@ class Novelties(NamedTuple):
 
 
 def to_data(node: Node) -> Any:
+    if isinstance(node, Scalar):
+        value = node.value
+        return int(value) if isinstance(value, float) and value.is_integer() else value
     if isinstance(node, Mapping):
         return {name: to_data(entry.value) for name, entry in node.entries.items()}
-    if isinstance(node, Sequence):
-        return [to_data(item) for item in node.items]
-    assert isinstance(node, Scalar)
-    return int(node.value) if isinstance(node.value, float) and node.value.is_integer() else node.value
+    return [*map(to_data, items(node))]
 
 
 @cache

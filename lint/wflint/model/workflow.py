@@ -9,7 +9,10 @@ from wflint.shell.exports import Export, find_exports, may_export
 from wflint.shell.parser import parse_script
 from wflint.shell.script import Script
 from wflint.source.file import Span
-from wflint.source.nodes import Document, KeyPath, Mapping, Node, Scalar, entries, items, walk
+from wflint.source.nodes import Document, KeyPath, Mapping, Node, Scalar, entries, items
+
+_CONDITION_KEYS = ("if", "pre-if", "post-if")
+_Keyed = tuple[KeyPath, Scalar, Node]
 
 
 class Step:
@@ -31,6 +34,7 @@ class Step:
         self.inputs = Table(node, "with")
         self.env = Table(node, "env", keep_case=True)
         self.shell = text_of(entry("shell"))
+        self.shell_setting: Text | None = self.shell or job.defaults.shell or job.workflow.defaults.shell
         self.working_directory = text_of(entry("working-directory"))
         self.timeout = text_of(entry("timeout-minutes"))
         self.continue_on_error = text_of(entry("continue-on-error"))
@@ -60,10 +64,6 @@ class Step:
     def script(self) -> Script | None:
         """`run` read as bash, whatever the shell. A scenario's `script` says whether that reading holds."""
         return parse_script(self.run.text, self.placeholders) if self.run else None
-
-    @property
-    def shell_setting(self) -> Text | None:
-        return self.shell or self.job.defaults.shell or self.job.workflow.defaults.shell
 
     @cached_property
     def exports(self) -> list[Export]:
@@ -154,17 +154,15 @@ class Field(NamedTuple):
 class Definition:
     """What workflows and actions share."""
 
+    all_jobs: list[Job]
+
     def __init__(self, document: Document) -> None:
         self.document = document
         self.file = document.file
         self.node = document.root if isinstance(document.root, Mapping) else Mapping(self.file, 0)
         self.name = text_of(self.node.entry("name"))
 
-    @property
-    def all_jobs(self) -> list[Job]:
-        raise NotImplementedError
-
-    @property
+    @cached_property
     def steps(self) -> list[Step]:
         return [step for job in self.all_jobs for step in job.steps]
 
@@ -174,17 +172,15 @@ class Definition:
         jobs = {job.path: job for job in self.all_jobs}
         steps = {step.path: step for step in self.steps}
         found = []
-        for path, key, node in walk(self.node):
-            is_condition = key is not None and key.text in ("if", "pre-if", "post-if") and _takes_condition(path, steps)
-            in_key = key is not None and "${{" in key.text and path[-1] == key.text
-            if in_key or (isinstance(node, Scalar) and (is_condition or "${{" in node.text)):
-                job = jobs.get(path[:2]) or jobs.get(path[:1])
-                size = len(job.path) + 2 if job else 0
-                step = steps.get(path[:size]) or steps.get(path[: size + 2])
-                if key is not None and in_key:
-                    found.append(Field(Text(key), path, self, job, step, is_key=True))
-                if isinstance(node, Scalar) and (is_condition or "${{" in node.text):
-                    found.append(Field(Text(node, key, is_condition), path, self, job, step))
+        for path, key, node in _candidate_fields(self.node, (), None, []):
+            is_condition = key.text in _CONDITION_KEYS and _takes_condition(path, steps)
+            job = jobs.get(path[:2]) or jobs.get(path[:1])
+            size = len(job.path) + 2 if job else 0
+            step = steps.get(path[:size]) or steps.get(path[: size + 2])
+            if "${{" in key.text and path[-1] == key.text:
+                found.append(Field(Text(key), path, self, job, step, is_key=True))
+            if isinstance(node, Scalar) and (is_condition or "${{" in node.text):
+                found.append(Field(Text(node, key, is_condition), path, self, job, step))
         return found
 
     @cached_property
@@ -193,6 +189,23 @@ class Definition:
         for field in self.fields:
             grouped.setdefault(field.job, []).append(field)
         return grouped
+
+
+def _candidate_fields(parent: Node, path: KeyPath, key: Scalar | None, found: list[_Keyed]) -> list[_Keyed]:
+    """What may be a field, in source order. Most scalars are not, and get no path made for them."""
+    if isinstance(parent, Mapping):
+        for name, (key, node, _) in parent.entries.items():
+            if "${{" in name or (isinstance(node, Scalar) and ("${{" in node.text or name in _CONDITION_KEYS)):
+                found.append(((*path, name), key, node))
+            if not isinstance(node, Scalar):
+                _candidate_fields(node, (*path, name), key, found)
+    elif key is not None:
+        for position, node in enumerate(items(parent)):
+            if not isinstance(node, Scalar):
+                _candidate_fields(node, (*path, position), key, found)
+            elif "${{" in node.text:
+                found.append(((*path, position), key, node))
+    return found
 
 
 def _takes_condition(path: KeyPath, steps: dict[KeyPath, Step]) -> bool:
@@ -218,14 +231,8 @@ class Workflow(Definition):
         self.jobs: dict[str, Job] = {}
         for key, node, _ in entries(self.node.get("jobs")):
             self.jobs.setdefault(key.text.lower(), Job(self, key, node, ("jobs", key.text)))
-
-    @property
-    def all_jobs(self) -> list[Job]:
-        return list(self.jobs.values())
-
-    @property
-    def call(self) -> Trigger | None:
-        return self.triggers.get("workflow_call")
+        self.all_jobs = list(self.jobs.values())
+        self.call = self.triggers.get("workflow_call")
 
     @cached_property
     def blank_job(self) -> Job:
@@ -249,7 +256,4 @@ class Action(Definition):
             steps_only.entries["steps"] = steps
         self.job = Job(host, self.runs.key if self.runs else host.blank_job.key, steps_only, ("runs",))
         self.job.action = self
-
-    @property
-    def all_jobs(self) -> list[Job]:
-        return [self.job]
+        self.all_jobs = [self.job]

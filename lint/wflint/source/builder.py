@@ -21,7 +21,7 @@ _DEPTH_CHANGES = {
     "MappingEndEvent": -1,
     "SequenceEndEvent": -1,
 }
-_PROPERTIES = re.compile(r"(?:(?:!<[^>]*>|[&!][^\s,\[\]{}]*)\s*(?:#[^\r\n]*\s*)*)+")
+_PROPERTIES = r"(?:(?:!<[^>]*>|[&!][^\s,\[\]{}]*)\s*(?:#[^\r\n]*\s*)*)+"
 
 
 class Refused(Exception):
@@ -106,7 +106,7 @@ class TreeBuilder:
         start: int = event.start_mark.index
         if event.anchor is None and event.ctag is None:
             return start
-        match = _PROPERTIES.match(self.file.text, start, event.end_mark.index)
+        match = re.compile(_PROPERTIES).match(self.file.text, start, event.end_mark.index)
         return match.end() if match else start
 
     def _scalar(self, event: Any) -> None:
@@ -114,9 +114,13 @@ class TreeBuilder:
         if text and not style and self.open and not self.restore and event.anchor is None and event.ctag is None:
             # Nine in ten scalars take this short way.
             node = Scalar(self.file, event.start_mark.index, end, text, resolve_plain(text), "")
-            node.in_flow = self.open[-1].node.is_flow
+            parent = self.open[-1]
+            node.in_flow = parent.node.is_flow
             self.document.node_count += 1
-            self._attach(node, end, 0)
+            if parent.key is None and isinstance(parent.node, Mapping):
+                parent.key, parent.node.end = node, end
+            else:
+                self._attach(node, end, 0)
             return
         if self.restore:
             text = text.translate(self.restore)
@@ -242,11 +246,11 @@ class TreeBuilder:
             self._problem("merge-key", key.span, message, "write the keys out, or make the whole value an alias")
             parent.merged[:0] = reversed(items(value) or [value])
         else:
-            if (
-                first := parent.folded_keys.setdefault(key.text.lower(), key)
-            ) is not key or key.text in mapping.entries:
+            first, is_new = parent.folded_keys.setdefault(key.text.lower(), key), key.text not in mapping.entries
+            if is_new:
+                mapping.entries[key.text] = tuple.__new__(Entry, (key, value, end))  # twice as fast as Entry()
+            if first is not key or not is_new:
                 self.document.problems.append(_duplicate(key, first))
-            mapping.entries.setdefault(key.text, Entry(key, value, end))
 
 
 def _duplicate(key: Scalar, first: Scalar) -> Problem:

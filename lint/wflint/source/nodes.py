@@ -25,10 +25,9 @@ class Node:
         """The node under these keys, or None where one is missing or a node on the way is no mapping."""
         node = self
         for key in keys:
-            entry = node.entry(key)
-            if entry is None:
+            if not isinstance(node, Mapping) or key not in node.entries:
                 return None
-            node = entry.value
+            node = node.entries[key].value
         return node
 
     def entry(self, key: str) -> "Entry | None":
@@ -52,6 +51,11 @@ class Scalar(Node):
 
     def span_of(self, start: int, end: int) -> Span:
         """The source of `text[start:end]`."""
+        quotes = len(self.style)
+        if self.end - self.start == len(self.text) + 2 * quotes and self.style not in ("|", ">"):
+            # No escape or fold made the text shorter than its source.
+            first, last = self.start + quotes, self.end - quotes
+            return Span(self.file, min(first + start, last), min(first + max(start, end), last))
         if self._offsets is None:
             self._offsets = OffsetMap(self.file.text, self.start, self.end, self.style, self.text)
         first = self._offsets.start_of(start)

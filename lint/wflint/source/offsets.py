@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_right
 
+from wflint.source.file import LINE_BREAK
+
 _FOLD = r"(?P<fold>(?:(?<![ \t])[ \t]+|(?<=\\[ \t])[ \t]+)?(?:\r\n|\r|\n)[ \t\r\n]*)"
 _ESCAPE = r"(?P<joined>\\(?:\r\n|\r|\n)[ \t\r\n]*)|\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|x..|u....|U........|.)"
-_REWRITTEN = {"": re.compile(_FOLD), "'": re.compile(_FOLD + "|''"), '"': re.compile(f"{_ESCAPE}|{_FOLD}")}
+_REWRITTEN = {"": _FOLD, "'": _FOLD + "|''", '"': f"{_ESCAPE}|{_FOLD}"}
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
-_BREAK = re.compile(r"\r\n|\r|\n")
 
 
 class OffsetMap:
@@ -48,9 +49,9 @@ class OffsetMap:
             self._length += length
 
     def _map_flow(self, source: str, at: int, end: int, style: str) -> None:
-        for match in _REWRITTEN[style].finditer(source, at, end):
+        for match in re.compile(_REWRITTEN[style]).finditer(source, at, end):
             self._add(at, match.start(), match.start() - at)
-            breaks = len(_BREAK.findall(match[0]))
+            breaks = len(LINE_BREAK.findall(match[0]))
             self._add(match.start(), match.end(), breaks - 1 if match.lastgroup == "joined" else max(1, breaks - 1))
             at = match.end()
         self._add(at, end, end - at)

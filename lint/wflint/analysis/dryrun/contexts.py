@@ -62,7 +62,7 @@ class Place:
     def after(self, frame: Frame) -> "Place":
         return Place(self.run, frame=frame)
 
-    def remember(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+    def remember(self, key: Hashable, compute: Callable[..., Value], *arguments: object) -> Value:
         """Past a budget of values that wait on one another, the answer is unknown."""
         dry_run = self.run.dry_run
         if dry_run.depth > _MAX_DEPTH:
@@ -70,15 +70,19 @@ class Place:
         dry_run.depth += 1
         try:
             if self.assuming:
-                return compute()
-            return self.run.remember((key, self.site or self._frame, self.sees_step_env, self.all_goes_well), compute)
+                return compute(*arguments)
+            key = (key, self.site or self._frame, self.sees_step_env, self.all_goes_well)
+            return self.run.remember(key, compute, *arguments)
         finally:
             dry_run.depth -= 1
 
     def value(self, text: Text) -> Value:
         if not text.expressions:
             return TRUE if text.is_condition and not text.text.strip() else self._constant(text.scalar)
-        return self.remember(text.scalar, lambda: self._interpolate(text).at(Hop.whole(text.scalar)))
+        return self.remember(text.scalar, self._written, text)
+
+    def _written(self, text: Text) -> Value:
+        return self._interpolate(text).at(Hop.whole(text.scalar))
 
     def _constant(self, scalar: nodes.Scalar) -> Value:
         interned = self.run.dry_run.interned
@@ -88,7 +92,7 @@ class Place:
 
     def _interpolate(self, text: Text) -> Value:
         if text.tree is not None:
-            return self.embedded(text, text.expressions[0])
+            return self.expression(text, text.tree)
         pieces, at = [], 0
         for embedded in text.expressions:
             pieces += [Value.of(text.text[at : embedded.start]), self.embedded(text, embedded)]
@@ -102,19 +106,18 @@ class Place:
 
     def expression(self, text: Text, node: Expr) -> Value:
         """Of any node of a text's expressions. What would fail is unknown."""
+        return self.remember((text.scalar, node), self._evaluate, text, node)
 
-        def evaluate() -> Value:
-            try:
-                return Evaluator(self, text.scalar).evaluate(node)
-            except EvaluationError:
-                return UNKNOWN
-
-        return self.remember((text.scalar, node), evaluate)
+    def _evaluate(self, text: Text, node: Expr) -> Value:
+        try:
+            return Evaluator(self, text.scalar).evaluate(node)
+        except EvaluationError:
+            return UNKNOWN
 
     def value_of(self, node: nodes.Node) -> Value:
         if isinstance(node, nodes.Scalar):
             return self.value(Text(node))
-        return self.remember(node, lambda: self._collection(node))
+        return self.remember(node, self._collection, node)
 
     def _collection(self, node: nodes.Node) -> Value:
         if isinstance(node, nodes.Mapping):
@@ -136,7 +139,7 @@ class Place:
         """Whether the `if` of the site, and of each composite action's site around it, can hold."""
         site = self.site
         while site is not None:
-            if site.step.condition and self.at(site).value(site.step.condition).truth is False:
+            if site.step.condition and Place(self.run, site).value(site.step.condition).truth is False:
                 return False
             site = site.frame.caller
         return True
@@ -160,12 +163,15 @@ class Place:
         return EITHER_BOOLEAN
 
     def lookup(self, context: str, keys: list[Value]) -> Value:
-        choices = [at for at, key in enumerate(keys) if len(key.options) > 1 and key.is_known]
+        written, choices = [], []
+        for at, key in enumerate(keys):
+            text = "*" if key is STAR else key.text
+            written.append("?" if text is None else text)
+            if text is None and len(key.options) > 1 and key.is_known:
+                choices.append(at)
         if len(choices) == 1:
-            at = choices[0]
-            each = ([*keys[:at], Value.of(option), *keys[at + 1 :]] for option in keys[at].options)
-            return Value.either([self.lookup(context, chosen) for chosen in each])
-        names = tuple("*" if key is STAR else "?" if key.text is None else key.text for key in keys)
+            return self._look_up_each(context, keys, choices[0])
+        names = tuple(written)
         if self.assuming and (assumed := self.assuming.get((context, *(name.lower() for name in names)))):
             return assumed
         read = _READERS.get(context)
@@ -173,6 +179,10 @@ class Place:
         for key in keys[used:]:
             value = index(value, key)
         return value
+
+    def _look_up_each(self, context: str, keys: list[Value], at: int) -> Value:
+        each = ([*keys[:at], Value.of(option), *keys[at + 1 :]] for option in keys[at].options)
+        return Value.either([self.lookup(context, chosen) for chosen in each])
 
 
 def _length(value: Value) -> int:

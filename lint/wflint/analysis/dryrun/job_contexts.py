@@ -20,7 +20,7 @@ SUCCESS, SKIPPED, EMPTY = Value.of("success"), Value.of("skipped"), Value.of("")
 
 
 def lowered(names: Path) -> Path:
-    return tuple([name.lower() for name in names])
+    return tuple(map(str.lower, names))
 
 
 def is_computed(names: Path) -> bool:
@@ -173,7 +173,7 @@ def job_output(run: "WorkflowRun", job: Job, name: str) -> Value:
     """With a matrix, any leg may be the last to set it. An unknown output is the same for all who read it."""
     if not run.can_run(job):
         return EMPTY
-    found = [value for _, value in distinct(run.legs(job), lambda leg: _leg_output(leg, name))]
+    found = [value for _, value in distinct(run.legs(job), _leg_output, name)]
     key = ("output", job, name, *dict.fromkeys(found))
     if key not in run.dry_run.interned:
         value = Value.either(list(dict.fromkeys(found))).as_text()

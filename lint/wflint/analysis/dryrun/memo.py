@@ -6,78 +6,95 @@ do not cost 256 times one.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from operator import itemgetter
 from typing import Any, TypeVar
 
 _T = TypeVar("_T")
 _S = TypeVar("_S", bound="Scenario")
 
 Probe = tuple[Any, ...]  # a function of the scenario, then its other arguments
-Results = dict[tuple[Probe, ...], dict[tuple[Hashable, ...], Any]]  # by the probes made, then by their answers
+Probes = dict[Probe, None]  # in the order in which they were made
+
+
+class _Answers(dict[Probe, Any]):
+    """A scenario's answers, each worked out when it is first read."""
+
+    __slots__ = ("scenario",)
+    scenario: "Scenario"
+
+    def __missing__(self, probe: Probe) -> Any:
+        scenario = self.scenario
+        outer, scenario.probed = scenario.probed, None
+        try:
+            answer = self[probe] = probe[0](scenario, *probe[1:])
+        finally:
+            scenario.probed = outer
+        return answer
+
+
+# For each list of probes that was made: the list, what picks its answers, and the results by those answers.
+Results = list[tuple[Probes, Callable[[_Answers], Hashable], dict[Hashable, Any]]]
+_pick_nothing = type  # any cheap function that is the same for all scenarios
 
 
 class Scenario:
-    __slots__ = ("_shared", "_answers", "_probed")
+    __slots__ = ("_shared", "_answers", "probed")
 
     def __init__(self, shared: dict[Hashable, Results]) -> None:
         self._shared = shared
-        self._answers: dict[Probe, Any] = {}
-        self._probed: dict[Probe, None] | None = None
+        self._answers = _Answers()
+        self._answers.scenario = self
+        self.probed: Probes | None = None  # by the computation that is being recorded
 
     def probe(self, question: Callable[..., _T], *arguments: Hashable) -> _T:
         """`question(self, *arguments)`, noted as something that the current computation depends on."""
         probe = (question, *arguments)
-        if self._probed is not None:
-            self._probed[probe] = None
-        answer: _T = self._answer(probe)
+        if self.probed is not None:
+            self.probed[probe] = None
+        answer: _T = self._answers[probe]
         return answer
 
-    def _answer(self, probe: Probe) -> Any:
-        try:
-            return self._answers[probe]
-        except KeyError:
-            outer, self._probed = self._probed, None
-            try:
-                answer = self._answers[probe] = probe[0](self, *probe[1:])
-            finally:
-                self._probed = outer
-            return answer
-
-    def remember(self, key: Hashable, compute: Callable[[], _T]) -> _T:
-        """`compute()`, or its result in a scenario that it could not tell from this one."""
+    def remember(self, key: Hashable, compute: Callable[..., _T], *arguments: Any) -> _T:
+        """`compute(*arguments)`, or its result in a scenario that it could not tell from this one."""
         results = self._shared.get(key)
         if results is None:
-            results = self._shared[key] = {}
+            results = self._shared[key] = []
         result: _T
-        probes, result = self.look_up(results) or self.record(results, compute)
-        if probes and self._probed is not None:
-            self._probed.update(dict.fromkeys(probes))
+        probes, result = (results and self.look_up(results)) or self.record(results, compute, arguments)
+        if probes and self.probed is not None:
+            self.probed |= probes
         return result
 
-    def look_up(self, results: Results) -> tuple[tuple[Probe, ...], Any] | None:
-        for probes, by_answers in list(results.items()):
-            answers = tuple([self._answer(probe) for probe in probes]) if probes else ()
+    def look_up(self, results: Results) -> tuple[Probes, Any] | None:
+        for probes, pick, by_answers in results:
+            answers = pick(self._answers)
             if answers in by_answers:
                 return probes, by_answers[answers]
         return None
 
-    def record(self, results: Results, compute: Callable[[], _T]) -> tuple[tuple[Probe, ...], _T]:
-        outer = self._probed
-        probed = self._probed = {}
+    def record(self, results: Results, compute: Callable[..., _T], arguments: tuple[Any, ...]) -> tuple[Probes, _T]:
+        outer = self.probed
+        probed = self.probed = {}
         try:
-            result = compute()
+            result = compute(*arguments)
         finally:
-            self._probed = outer
-        probes = tuple(probed)
-        results.setdefault(probes, {})[tuple([self._answers[probe] for probe in probes])] = result
-        return probes, result
+            self.probed = outer
+        for probes, pick, by_answers in results:
+            if probes == probed:
+                by_answers[pick(self._answers)] = result
+                break
+        else:
+            pick = itemgetter(*probed) if probed else _pick_nothing
+            results.append((probed, pick, {pick(self._answers): result}))
+        return probed, result
 
 
-def distinct(scenarios: Iterable[_S], question: Callable[[_S], _T]) -> Iterator[tuple[_S, _T]]:
-    """Ask one scenario of each group that the question cannot tell apart."""
-    results: Results = {}
+def distinct(scenarios: Iterable[_S], question: Callable[..., _T], *arguments: Any) -> Iterator[tuple[_S, _T]]:
+    """Ask `question(scenario, *arguments)` of one scenario in each group that the question cannot tell apart."""
+    results: Results = []
     for scenario in scenarios:
         if not results or scenario.look_up(results) is None:
-            probes, answer = scenario.record(results, lambda: question(scenario))  # noqa: B023
+            probes, answer = scenario.record(results, question, (scenario, *arguments))
             yield scenario, answer
             if not probes:
                 return

@@ -173,7 +173,7 @@ class JobRun(Scenario):
 
     @property
     def runner(self) -> Runner:
-        return self.remember("runner", lambda: resolve_runner(self))
+        return self.remember("runner", resolve_runner, self)
 
     @property
     def timeline(self) -> "Timeline":

@@ -29,8 +29,8 @@ class StepRun:
     def place(self) -> Place:
         return Place(self.job_run, self.site)
 
-    def remember(self, key: Hashable, compute: Callable[[], _T]) -> _T:
-        return self.job_run.remember((self.site, key), compute)
+    def remember(self, key: Hashable, compute: Callable[..., _T], *arguments: object) -> _T:
+        return self.job_run.remember((self.site, key), compute, *arguments)
 
     def value(self, text: Text, in_env: bool = False) -> Value:
         """Of one of the step's keys. The entries of its `env` do not see one another."""
@@ -48,7 +48,7 @@ class StepRun:
     @property
     def can_run(self) -> bool:
         """Given that the job runs."""
-        return self.place.can_run()
+        return not self.site.is_conditional or Place(self.job_run, self.site).can_run()
 
     @property
     def reach(self) -> Reach:

@@ -27,7 +27,7 @@ class Frame:
 class Site:
     """A step at one place of one timeline. `inner` holds the steps of the composite action that it uses."""
 
-    __slots__ = ("step", "frame", "timeline", "order", "inner")
+    __slots__ = ("step", "frame", "timeline", "order", "inner", "is_conditional")
 
     def __init__(self, step: Step, frame: Frame, timeline: "Timeline") -> None:
         self.step = step
@@ -35,6 +35,7 @@ class Site:
         self.timeline = timeline
         self.order = len(timeline.sites)
         self.inner: Frame | None = None
+        self.is_conditional: bool = bool(step.condition or (frame.caller and frame.caller.is_conditional))
 
     @property
     def callers(self) -> list["Site"]:
