@@ -90,7 +90,7 @@ def _of_script(step: Step) -> Iterator[Claim]:
 
 def _of_command(command: Command) -> tuple[str, str, str, dict[str, Any]] | None:
     known, name = table("token_needs"), command.name
-    if name not in ("gh", "git", "cosign", "npm", "pnpm", "uv", *known["packages"]["programs"]):
+    if name not in ("gh", "git", "cosign", "npm", "uv", *known["packages"]["programs"]):
         return None
     first, second, *_ = words = [*operands(command), "", ""]
     given = options(command)
