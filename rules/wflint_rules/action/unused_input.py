@@ -1,7 +1,7 @@
 """A composite action declares an input that it never reads.
 
-Whatever a step passes for it has no effect, which is a warning if a step of the repository does pass it. Deprecated
-inputs are left alone, and so is an action that reads `inputs` as a whole.
+Whatever a step passes for it has no effect. Deprecated inputs are left alone, and so is an action that reads `inputs`
+as a whole.
 
 ```yaml bad
 name: Build
@@ -40,5 +40,4 @@ def check(action: Action, facts: Facts) -> Iterator[Finding]:
             declared.span,
             help=f"read it as {code('${{ inputs.' + declared.name + ' }}')}, or remove it",
             related=[text.key_span.label("passed here") for text in passed],
-            severity=Severity.WARNING if passed else None,
         )

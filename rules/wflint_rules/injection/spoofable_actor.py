@@ -2,8 +2,9 @@
 
 `github.actor` is who caused the event, not who wrote the pull request. An outsider can get Dependabot to update a
 branch of their own pull request, and the job then merges or approves their code. It is a warning under
-`pull_request_target` and `workflow_run`, and a note under `pull_request`; the strict profile notes it everywhere.
-Skipping a bot's runs with `!=` is fine.
+`pull_request_target` and `workflow_run`, and a note under `pull_request` or where the job's first step verifies the
+author; the strict profile notes it everywhere. Skipping a bot's runs with `!=` is fine, and so is a condition that
+admits forks anyway.
 
 ```yaml bad
 on: pull_request_target
@@ -17,7 +18,7 @@ if: github.event.pull_request.user.login == 'dependabot[bot]'
 
 from collections.abc import Iterator
 
-from wflint.analysis.security.conditions import bot_tests, is_condition
+from wflint.analysis.security.conditions import bot_tests, is_condition, verifies_author
 from wflint.analysis.security.trust import follows_pushes, is_privileged
 from wflint.api import Facts, Field, Finding, Fix, Severity, code, rule
 from wflint.source.edits import replace_in
@@ -33,10 +34,11 @@ def check(field: Field, facts: Facts) -> Iterator[Finding]:
         if following or facts.settings.is_strict:
             has_author = all(event and event.startswith("pull_request") for event in events)
             edit = replace_in(field.text.scalar, read.node.start, read.node.end, _AUTHOR) if has_author else None
+            is_checked = field.job is not None and verifies_author(field.job) and not facts.settings.is_strict
             yield Finding(
                 f"{code(read.name)} is whoever acted last, and an outsider can make a bot act on their pull request",
                 field.text.span_of(test),
                 help=f"test who wrote the pull request, such as `{_AUTHOR}`",
-                severity=Severity.WARNING if any(map(is_privileged, following)) else Severity.NOTE,
+                severity=Severity.WARNING if any(map(is_privileged, following)) and not is_checked else Severity.NOTE,
                 fix=Fix.unsafe("test the pull request's author", edit),
             )

@@ -26,7 +26,7 @@ from wflint.analysis.security.evaluation import may_evaluate, untrusted_evaluati
 from wflint.analysis.security.threats import Level
 from wflint.api import Facts, Finding, Severity, Step, code, rule
 
-_SEVERITIES = {Level.ADVICE: Severity.NOTE, Level.RISK: Severity.WARNING, Level.EXPLOITABLE: Severity.ERROR}
+_SEVERITIES = {Level.RISK: Severity.WARNING, Level.EXPLOITABLE: Severity.ERROR}
 
 
 @rule("injection/untrusted-eval", Severity.ERROR, only=may_evaluate, security=True)
@@ -34,7 +34,7 @@ def check(step: Step, facts: Facts) -> Iterator[Finding]:
     for evaluation, threat in untrusted_evaluations(facts, step):
         # In cmd `%NAME%` is the usual way to read an input, so only an outsider's text is worth a finding.
         is_cmd = evaluation.program == "cmd"
-        if (script := code_of(step)) and threat.level >= (Level.RISK if is_cmd else Level.ADVICE):
+        if (script := code_of(step)) and threat.level >= (Level.CONFINED if is_cmd else Level.ADVICE):
             end = script.span_of(evaluation.command).label("parsed as code")
             yield Finding(
                 f"{code(evaluation.program)} runs text that holds {threat.source.name}, "
@@ -44,6 +44,6 @@ def check(step: Step, facts: Facts) -> Iterator[Finding]:
                 if is_cmd
                 else "hand the value over as an argument or a variable, never as part of the code",
                 related=threat.related,
-                severity=_SEVERITIES[threat.level],
+                severity=_SEVERITIES.get(threat.level, Severity.NOTE),
                 trail=threat.trail(end),
             )

@@ -3,6 +3,7 @@
 On `pull_request` and the review events, a fork's run gets a read-only token and no OIDC token, whatever `permissions`
 says. The workflow works for the maintainers' own branches and fails for everyone else. A step that tests where the pull
 request comes from, or that is allowed to fail, is left alone, and so is a trigger whose `paths` are all in `.github`.
+Work after a merge is mostly for the maintainers' own release pull requests, so that is a note.
 
 ```yaml bad
 on: pull_request  # warning: pull_request
@@ -21,7 +22,8 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.token_use.forks import expects_forks, runs_for_forks
+from wflint.analysis.security.trust import expects_forks
+from wflint.analysis.token_use.forks import follows_merge, runs_for_forks
 from wflint.analysis.token_use.needs import Need, claimed, needs
 from wflint.api import Facts, Finding, Severity, Workflow, code, rule
 
@@ -51,4 +53,5 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
                 help="skip the step unless `github.event.pull_request.head.repo.full_name == github.repository`, "
                 "or do the write in a `workflow_run` workflow that runs none of the fork's code",
                 related=[need.label for need in refused.values()],
+                severity=Severity.NOTE if all(follows_merge(facts, need.run) for need in refused.values()) else None,
             )

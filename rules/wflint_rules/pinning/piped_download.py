@@ -1,7 +1,7 @@
 """A script runs what it downloads, unseen.
 
-Whoever controls that address, now or later, runs code in the job. This is one note a file, and a warning where the job
-holds a secret or a powerful token. The `strict` profile warns of each. An address that names a commit is left alone.
+Whoever controls that address, now or later, runs code in the job. A file gets one note for the jobs that hold a secret
+or a powerful token, and one for the rest. The `strict` profile warns of each. An address with a commit is left alone.
 
 ```yaml bad
 - run: curl -fsSL https://example.com/install.sh | sh  # note: curl -fsSL https://example.com/install.sh
@@ -28,5 +28,5 @@ def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
             first.span,
             help="download a fixed version and check its hash before running it, or use a pinned action",
             related=[*([stake.label] if stake else []), *(each.span.label("also here") for each in others)],
-            severity=Severity.WARNING if stake or facts.settings.is_strict else None,
+            severity=Severity.WARNING if facts.settings.is_strict else None,
         )

@@ -3,6 +3,7 @@
 Tags of popular actions have been moved to code that steals exactly these. A powerful token is one that the workflow
 lets write code, packages, pages, deployments, attestations or runs, or ask for an OIDC token. Actions of GitHub and of
 the repository's own owner, locked workflows and `trusted-actions` are left alone. Each action is reported once a file.
+Where a large vendor of tools or services publishes it, as Docker, AWS or PyPA do, it is a note outside `strict`.
 
 ```yaml bad
 - uses: octo/notify@main  # warning: octo/notify@main => `SLACK_TOKEN`
@@ -19,7 +20,7 @@ the repository's own owner, locked workflows and `trusted-actions` are left alon
 from collections.abc import Iterator
 
 from wflint.analysis.actions.releases import is_branch
-from wflint.analysis.supply.pins import by_repository, is_third_party, pin, unpinned
+from wflint.analysis.supply.pins import by_repository, is_third_party, is_vendors, pin, unpinned
 from wflint.analysis.supply.stakes import stakes_of
 from wflint.api import Definition, Facts, Finding, Severity, code, rule
 
@@ -36,5 +37,6 @@ def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
             first.text.span,
             help="pin it to a full commit id, or list it under `trusted-actions` in `.github/wflint.yml`",
             related=[stake.label, *(uses.text.span.label(f"also gets {stakes[uses.text].name}") for uses in others)],
+            severity=Severity.NOTE if is_vendors(first) and not facts.settings.is_strict else None,
             fix=pin(facts, first, *others),
         )

@@ -3,7 +3,7 @@
 Every step gets that `env`, so a package's install script or a test can read the secret. The finding names the steps
 that do use it, and the fix moves it there. Where no step names it, some program reads it by itself, so that is a note
 unless the whole workflow shares it. Left alone are the job's own token, account ids and the like, a package index's
-credentials, read-only tokens, and jobs that do nothing else.
+or a proxy's credentials, read-only tokens, and jobs that do nothing else.
 
 ```yaml bad
 env:

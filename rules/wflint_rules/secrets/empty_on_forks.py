@@ -2,7 +2,7 @@
 
 Runs for a fork's or Dependabot's pull request read every secret as empty, so a login fails and takes the job with it.
 It is a warning where the repository has a `CONTRIBUTING.md`, and else a note. A fallback, `continue-on-error` or any
-condition that may be a guard keeps the rule silent.
+condition that may be a guard keeps the rule silent, and so does a trigger whose `paths` are all in `.github`.
 
 ```yaml bad
 on: pull_request

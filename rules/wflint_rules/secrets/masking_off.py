@@ -1,12 +1,12 @@
 """An action is told not to mask the credential that it makes.
 
 The credential then shows in the log of every step that is given it. It is mostly done to pass it to another job, where
-a masked output would be dropped.
+a masked output would be dropped. As that is a choice, it is a note.
 
 ```yaml bad
 - uses: aws-actions/amazon-ecr-login@v2
   with:
-    mask-password: "false"  # finding: false
+    mask-password: "false"  # note: false
 ```
 ```yaml good
 - uses: aws-actions/amazon-ecr-login@v2
@@ -19,7 +19,7 @@ from wflint.analysis.dryrun.action_flow import masking_switch
 from wflint.api import Facts, Finding, Severity, Step, code, rule
 
 
-@rule("secrets/masking-off", Severity.WARNING, security=True)
+@rule("secrets/masking-off", Severity.NOTE, security=True)
 def check(step: Step, facts: Facts) -> Iterator[Finding]:
     if switch := masking_switch(step):
         yield Finding(

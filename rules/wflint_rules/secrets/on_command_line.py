@@ -1,8 +1,8 @@
 """A secret is given to a program as an argument, or inside a URL.
 
 Every process on the machine can list command lines, and git keeps a remote's URL in `.git/config`. It is a note, and
-a warning on a self-hosted machine that other jobs use. Shell builtins such as `echo`, pipes and the job's own token
-are left alone. A step is reported once.
+a warning for a URL on a self-hosted machine that other jobs use. Shell builtins such as `echo`, pipes and the job's
+own token are left alone. A step is reported once.
 
 ```yaml bad
 - env: {TOKEN: "${{ secrets.REGISTRY_TOKEN }}"}
@@ -31,6 +31,7 @@ from wflint.api import Facts, Finding, Severity, Step, has_script, rule
 def check(step: Step, facts: Facts) -> Iterator[Finding]:
     if found := [leak for leak in leaks(facts, step, Sink.ARGUMENT, Sink.URL) if leak.outlives_job]:
         first, is_url = found[0], found[0].sink is Sink.URL
+        is_kept = is_url and any(keeps_state(leak.run.job_run) for leak in found)
         yield Finding(
             f"{name_of(first.origin)} is {'in a URL ' if is_url else ''}on a command line, "
             "which other processes can read",
@@ -39,6 +40,6 @@ def check(step: Step, facts: Facts) -> Iterator[Finding]:
             if is_url
             else "let the program read it from the environment, a file or its standard input",
             related=[span.label("here too") for span in dict.fromkeys(leak.span for leak in found)][1:],
-            severity=Severity.WARNING if any(keeps_state(leak.run.job_run) for leak in found) else Severity.NOTE,
+            severity=Severity.WARNING if is_kept else Severity.NOTE,
             trail=first.trail("becomes an argument"),
         )

@@ -7,7 +7,7 @@ from wflint.analysis.dryrun.runs import Reach
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.security.secret_values import JOB_TOKEN
-from wflint.analysis.security.trust import gates, runs_fork_code
+from wflint.analysis.security.trust import expects_forks, gates, runs_fork_code
 from wflint.expr.origins import Origin, OriginKind
 from wflint.expr.values import Unknown, Value
 from wflint.model.workflow import Step
@@ -42,6 +42,8 @@ def goes_without_secrets(facts: Facts, run: StepRun) -> str | None:
     """Who starts runs of this step that get no secrets: 'a fork' or 'Dependabot'. None if a condition may guard it."""
     job_run = run.job_run
     if not runs_fork_code(job_run.event_name) or run.reach is not Reach.ALWAYS:
+        return None
+    if job_run.event.trigger and not expects_forks(job_run.event.trigger):
         return None
     links = (*job_run.workflow_run.chain, job_run)
     jobs = [job for link in links for job in (link.job, *facts.graph(link.job.workflow).ancestors(link.job))]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts
-from wflint.analysis.security.trust import Author, Gate, Untrusted, gates, is_privileged, untrusted
+from wflint.analysis.security.trust import Author, Gate, Untrusted, gates, is_privileged, runs_fork_code, untrusted
 from wflint.analysis.trails import trail
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Value
@@ -17,8 +17,9 @@ from wflint.source.file import Label, Span
 class Level(IntEnum):
     POLICY = 1  # only people with write access choose the text, or every caller at hand passes a harmless one
     ADVICE = 2  # whoever starts or calls the workflow does
-    RISK = 3
-    EXPLOITABLE = 4  # an outsider does, nothing stops them, and the run has secrets
+    CONFINED = 3  # an outsider does, in a run that has no secrets and whose workflow they can edit anyway
+    RISK = 4
+    EXPLOITABLE = 5  # an outsider does, nothing stops them, and the run has secrets
 
 
 class Threat(NamedTuple):
@@ -61,6 +62,8 @@ def rank(facts: Facts, run: StepRun, source: Untrusted) -> Threat:
     if source.author is Author.CONTRIBUTOR:
         return Threat(Level.RISK, source)
     gate = next(iter(gates(facts, run)), None)
+    if runs_fork_code(run.job_run.event_name):
+        return Threat(Level.CONFINED, source, None, gate)
     is_exposed = is_privileged(run.job_run.event_name)
     span = trigger_span(run.job_run) if is_exposed else None
     trigger = span.label("outsiders can start this, and the run has secrets") if span else None

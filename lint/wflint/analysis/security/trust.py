@@ -14,6 +14,7 @@ from wflint.analysis.facts import Facts, analysis
 from wflint.expr.origins import INERT_FORMS, Origin, OriginKind
 from wflint.expr.syntax import Call, Comparison, Expr, Literal, Logical, Not
 from wflint.expr.values import Value
+from wflint.model.parts import Trigger
 from wflint.model.text import Text
 from wflint.model.workflow import Job, Step, Workflow
 from wflint.source.file import Label, Span
@@ -33,6 +34,12 @@ def needs_review(event: str) -> bool:
 def runs_fork_code(event: str | None) -> bool:
     """Whether the event runs a fork's own code, with no secrets and a read-only token."""
     return event in table("trust")["fork_events"]
+
+
+def expects_forks(trigger: Trigger) -> bool:
+    """False for a trigger that only tries out changes to the workflows themselves, which maintainers make."""
+    paths = trigger.filter("paths")
+    return runs_fork_code(trigger.name) and not (paths and all(path.text.startswith(".github/") for path in paths))
 
 
 def follows_pushes(event: str | None) -> bool:

@@ -51,6 +51,10 @@ def is_third_party(facts: Facts, uses: Uses) -> bool:
     return uses.owner not in table("actions")["github_owners"] and uses.owner != own
 
 
+def is_vendors(uses: Uses) -> bool:
+    return uses.owner in table("actions")["vendors"]
+
+
 @analysis
 def unpinned(facts: Facts, definition: Definition) -> list[Uses]:
     """The references that can be moved, but for trusted ones. The lockfile does not cover calls of workflows."""

@@ -4,19 +4,12 @@ from collections.abc import Iterator
 
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts
-from wflint.analysis.security.trust import gates, runs_fork_code
+from wflint.analysis.security.trust import gates
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Value
-from wflint.model.parts import Trigger
 
 # What tells a fork's pull request from others, besides the gates that `trust` knows.
 _TELLING = ("head.repo", "head_ref", "head.ref", "head.label", "actor", "login", "author_association")
-
-
-def expects_forks(trigger: Trigger) -> bool:
-    """False for a trigger that only tries out changes to the workflows themselves, which maintainers make."""
-    paths = trigger.filter("paths")
-    return runs_fork_code(trigger.name) and not (paths and all(path.text.startswith(".github/") for path in paths))
 
 
 def runs_for_forks(facts: Facts, run: StepRun) -> bool:
@@ -31,6 +24,10 @@ def runs_for_forks(facts: Facts, run: StepRun) -> bool:
                 return False
     text = run.step.run.text.lower() if run.step.run else ""
     return "fork" not in text and "head.repo" not in text
+
+
+def follows_merge(facts: Facts, run: StepRun) -> bool:
+    return any(gate.kind == "merge" for gate in gates(facts, run))
 
 
 def _conditions(facts: Facts, run: StepRun) -> Iterator[Value]:

@@ -3,23 +3,60 @@
 from enum import IntEnum
 from fnmatch import fnmatchcase
 from functools import cache
+from typing import NamedTuple
 
 from wflint.analysis.dryrun.runs import MAX_CALL_DEPTH
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.token_use.claims import claims
-from wflint.analysis.token_use.permissions import level_in, written_for
+from wflint.analysis.token_use.permissions import level_in, write_entries, written_for
+from wflint.model.parts import Permissions
 from wflint.model.text import Text
-from wflint.model.workflow import Job, Step
+from wflint.model.workflow import Job, Step, Workflow
 from wflint_schemas import table
 
 # Any program in a job can use these without being handed the token: through git, or by asking the runner.
-AMBIENT_SCOPES = ("contents", "id-token")
+_AMBIENT_SCOPES = ("contents", "id-token")
 
 
 class Use(IntEnum):
     NONE = 0
     POSSIBLE = 1  # the token goes to code that wflint cannot read
     SEEN = 2
+
+
+class Spare(NamedTuple):
+    """A write scope, with the jobs that show no use of it and those that may use it."""
+
+    entry: Text
+    idle: dict[Job, None]
+    users: list[Job]
+
+    @property
+    def written(self) -> str:
+        return f"{self.entry.name}: write"
+
+    @property
+    def is_risk(self) -> bool:
+        is_powerful = self.entry.name in table("permissions")["powerful"]
+        return is_powerful and bool(self.users) and any(map(_runs_outside_code, self.idle))
+
+
+def spare_scopes(facts: Facts, workflow: Workflow, block: Permissions) -> list[Spare]:
+    found = []
+    for entry in write_entries(block):
+        uses = {job: use_of(facts, job, entry.name) for job in _holders(facts, workflow).get(block, ())}
+        idle = {job: None for job, use in uses.items() if use is Use.NONE}
+        if idle and (entry.name not in _AMBIENT_SCOPES or Use.SEEN in uses.values()):
+            found.append(Spare(entry, idle, [job for job in uses if job not in idle]))
+    return found
+
+
+@analysis
+def _holders(facts: Facts, workflow: Workflow) -> dict[Permissions | None, list[Job]]:
+    found: dict[Permissions | None, list[Job]] = {}
+    for job in workflow.all_jobs:
+        found.setdefault(written_for(job), []).append(job)
+    return found
 
 
 @analysis
@@ -73,7 +110,7 @@ def _reads_token(text: Text) -> bool:
     return any(found.path in ways for found in text.references)
 
 
-def runs_outside_code(job: Job) -> bool:
+def _runs_outside_code(job: Job) -> bool:
     """Whether a job uses a third party's action, or installs packages."""
     owners = {step.uses.owner for step in job.steps if step.uses and step.uses.owner}
     installs = any(step.run and "install" in step.run.text for step in job.steps)
