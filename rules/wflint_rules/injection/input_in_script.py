@@ -25,14 +25,14 @@ steps:
 from collections.abc import Iterator
 
 from wflint.analysis.security.moving import move_to_env
-from wflint.analysis.security.pasting import has_pastes, verdicts
+from wflint.analysis.security.pasting import has_pastes, threats
 from wflint.analysis.security.threats import Level
 from wflint.api import Facts, Finding, Severity, Step, listing, rule
 
 
 @rule("injection/input-in-script", Severity.NOTE, only=has_pastes, security=True)
 def check(step: Step, facts: Facts) -> Iterator[Finding]:
-    found = [(paste, threat) for paste, threat, _ in verdicts(facts, step) if threat and threat.level is Level.ADVICE]
+    found = [(paste, threat) for paste, threat in threats(facts, step) if threat.level is Level.ADVICE]
     if found:
         (first, threat), *others = found
         end = first.span.label("becomes part of the code")

@@ -27,15 +27,15 @@ steps:
 from collections.abc import Iterator
 
 from wflint.analysis.security.moving import move_to_env
-from wflint.analysis.security.pasting import has_pastes, verdicts
+from wflint.analysis.security.pasting import has_pastes, threats
 from wflint.analysis.security.threats import Level
 from wflint.api import Facts, Finding, Severity, Step, code, rule
 
 
 @rule("injection/untrusted-in-script", Severity.ERROR, only=has_pastes, security=True)
 def check(step: Step, facts: Facts) -> Iterator[Finding]:
-    for paste, threat, _ in verdicts(facts, step):
-        if threat is not None and threat.level >= Level.CONFINED:
+    for paste, threat in threats(facts, step):
+        if threat.level >= Level.CONFINED:
             end = paste.span.label("becomes part of the code")
             is_direct = threat.source.origin.name in paste.text.lower()
             subject = threat.source.name if is_direct else f"{code(paste.text)} carries {threat.source.name} and"

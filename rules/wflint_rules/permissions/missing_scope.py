@@ -25,7 +25,7 @@ from collections.abc import Iterator
 
 from wflint.analysis.token_use.needs import Need, claimed, needs
 from wflint.analysis.token_use.permissions import grant, token, written_for
-from wflint.api import Facts, Finding, Fix, Job, JobRun, Severity, code, listing, rule
+from wflint.api import Facts, Finding, Fix, Job, JobRun, Severity, code, rule
 
 
 @rule("permissions/missing-scope", Severity.ERROR)
@@ -44,8 +44,10 @@ def check(job: Job, facts: Facts) -> Iterator[Finding]:
     found = sorted((need for _, some in facts.ask_job(job, unmet) for need in some), key=lambda need: not need.is_sure)
     if not found:
         return
-    scopes = list(dict.fromkeys(need.scopes[-1] for need in found))
-    wanted, first = listing(f"{scope}: write" for scope in scopes), found[0]
+    fixed = {need.scopes[0] for need in found if len(need.scopes) == 1}
+    choices = dict.fromkeys(n.scopes for n in found if len(n.scopes) == 1 or fixed.isdisjoint(n.scopes))
+    scopes = [choice[-1] for choice in choices]
+    wanted, first = " and ".join(" or ".join(f"`{s}: write`" for s in choice) for choice in choices), found[0]
     related = list(dict.fromkeys(need.label for need in found))
     if block is not None and block is not job.permissions:
         related.append(block.span.label("the job gets only these"))
@@ -55,8 +57,7 @@ def check(job: Job, facts: Facts) -> Iterator[Finding]:
         f"job {code(job.id)} {first.claim.purpose}, but its token lacks {wanted}, "
         f"so the step {'fails' if first.is_sure else 'may fail'}",
         job.permissions.span if job.permissions else job.span,
-        help=f"add {wanted} to the job's `permissions`"
-        + (", or `issues: write` for an issue" if any(need.scopes[:-1] == ("issues",) for need in found) else ""),
+        help=f"add {wanted} to the job's `permissions`",
         related=related,
         severity=None if first.is_sure else Severity.WARNING,
         fix=Fix.unsafe(f"grant {wanted}", *grant(job, scopes)) if can_fix else None,

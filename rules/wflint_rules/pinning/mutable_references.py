@@ -3,6 +3,7 @@
 Whoever gains control of a tag or a branch runs their code in your jobs, and an ordinary release can break them. This is
 one note a file; the `strict` profile reports each use in its place. Commits and digests are pins. So are the tags of a
 workflow that `actions.lock` lists. `trusted-actions` in the config exempts actions, and images as `docker://NAME`.
+Those that `pinning/privileged-action` reports are left out.
 
 ```yaml bad
 - uses: actions/checkout@v7  # note: actions/checkout@v7 => 2 references
@@ -16,6 +17,7 @@ workflow that `actions.lock` lists. `trusted-actions` in the config exempts acti
 from collections.abc import Iterator
 
 from wflint.analysis.supply.pins import unpinned, unpinned_images
+from wflint.analysis.supply.stakes import privileged
 from wflint.api import Definition, Facts, Finding, Severity, listing, plural, rule
 
 
@@ -23,10 +25,13 @@ from wflint.api import Definition, Facts, Finding, Severity, listing, plural, ru
     "pinning/mutable-references",
     Severity.NOTE,
     security=True,
-    yields_to=("pinning/unpinned-action", "pinning/unpinned-image", "pinning/privileged-action"),
+    yields_to=("pinning/unpinned-action", "pinning/unpinned-image"),
 )
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
-    found = [(uses.text.span, uses.text.text.strip()) for uses in unpinned(facts, definition)]
+    graver = privileged(facts, definition)
+    found = [
+        (uses.text.span, uses.text.text.strip()) for uses in unpinned(facts, definition) if uses.text not in graver
+    ]
     found += [(image.text.span, image.names[0]) for image in unpinned_images(facts, definition)]
     firsts = {name: span for span, name in sorted(found, key=lambda pair: -pair[0].start)}
     names = sorted(firsts, key=lambda name: firsts[name].start)

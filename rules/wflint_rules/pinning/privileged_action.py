@@ -20,16 +20,15 @@ Where a large vendor of tools or services publishes it, as Docker, AWS or PyPA d
 from collections.abc import Iterator
 
 from wflint.analysis.actions.releases import is_branch
-from wflint.analysis.supply.pins import by_repository, is_third_party, is_vendors, pin, unpinned
-from wflint.analysis.supply.stakes import stakes_of
+from wflint.analysis.supply.pins import by_repository, is_vendors, pin, unpinned
+from wflint.analysis.supply.stakes import privileged
 from wflint.api import Definition, Facts, Finding, Severity, code, rule
 
 
 @rule("pinning/privileged-action", Severity.WARNING, security=True)
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
-    foreign = {uses.text: uses for uses in unpinned(facts, definition) if is_third_party(facts, uses)}
-    stakes = {uses.text: stake for uses, stake in stakes_of(facts, definition, foreign)} if foreign else {}
-    for first, *others in by_repository(foreign[text] for text in stakes).values():
+    stakes = privileged(facts, definition)
+    for first, *others in by_repository(uses for uses in unpinned(facts, definition) if uses.text in stakes).values():
         stake = stakes[first.text]
         yield Finding(
             f"{code(first.title)} gets {stake.name}, and whoever can move its "

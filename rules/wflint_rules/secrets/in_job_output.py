@@ -23,13 +23,14 @@ steps:
 
 from collections.abc import Iterator
 
+from wflint.analysis.security.secret_reach import has_secrets
 from wflint.analysis.security.secret_values import masked_in, name_of, secret_trail
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 
 
 @rule("secrets/in-job-output", Severity.WARNING, only=lambda job: job.outputs, security=True)
 def check(run: JobRun, facts: Facts) -> Iterator[Finding]:
-    for output in run.job.outputs.values():
+    for output in run.job.outputs.values() if has_secrets(facts, run.job) else ():
         for origin in masked_in(run.value(output))[:1]:
             yield Finding(
                 f"output {code(output.name)} holds {name_of(origin)}, "

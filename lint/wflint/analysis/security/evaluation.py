@@ -20,7 +20,18 @@ from wflint.shell.script import Command, Script
 from wflint.shell.words import Chars, Computed, Part, Placeholder, Substitution, Word
 from wflint_schemas import table
 
-_FOREIGN_HINT = r"Invoke-Expression|\biex\b|(?:eval|exec|execSync|Function|system|popen)\(|shell=True|%\w\w+%"
+_FOREIGN_MARKS = (
+    "Invoke-Expression",
+    "iex ",
+    "eval(",
+    "exec(",
+    "execSync(",
+    "Function(",
+    "system(",
+    "popen(",
+    "shell=True",
+)
+_PRINTERS = ("echo", "printf")
 _FOREIGN = {
     "javascript": r"(?m)(?<![\w.])(eval|new Function|execSync|exec\.exec|child_process\.exec)\((?!.*,\s*\[)(.*)\)",
     "python": r"(?m)(?<![\w.])(eval|exec|os\.system|os\.popen|subprocess\.\w+(?=.*shell=True))\((.*)\)",
@@ -60,7 +71,7 @@ def _may_be_written(facts: Facts, job: Job) -> set[str]:
 
 @lru_cache(maxsize=256)
 def evaluations(script: Script) -> list[Evaluation]:
-    return [found for command in script.commands if (found := _evaluation(command))]
+    return [found for each in script.commands if each.name not in _PRINTERS and (found := _evaluation(each))]
 
 
 def _evaluation(command: Command) -> Evaluation | None:
@@ -69,24 +80,30 @@ def _evaluation(command: Command) -> Evaluation | None:
         return Evaluation(command, name, tuple(part for word in arguments for part in word.parts))
     # The interpreter may be an argument itself, as in `docker run image bash -c`.
     program = ""
-    for word, following in pairwise(command.words) if name not in ("echo", "printf") else ():
+    for word, following in pairwise(command.words):
         text = word.prefix
-        if text.rpartition("/")[2] in interpreters:
-            program = text.rpartition("/")[2]
+        if (last := text.rpartition("/")[2]) in interpreters:
+            program = last
         elif program and re.fullmatch(interpreters[program], text):
             return Evaluation(command, f"{program} {text}", following.parts)
         elif not text.startswith("-") or text == "-m":
             program = ""
+    if name not in interpreters and name not in ("ssh", "source", "."):
+        return None
     operands = [word for word in arguments if not word.prefix.startswith("-")]
     if name == "ssh" and len(operands) > 1 and any(isinstance(p, Chars) and " " in p.text for p in operands[-1].parts):
         return Evaluation(command, name, operands[-1].parts)
     if name in interpreters and (not operands or "-" in command.literals) and (fed := standard_input(command)):
         return Evaluation(command, name, tuple(fed))
-    if (name in interpreters or name in ("source", ".")) and operands and "-m" not in command.literals:
+    if name != "ssh" and operands and "-m" not in command.literals:
         if any(isinstance(part, Substitution) and part.kind == "<(" for part in operands[0].parts):
             return Evaluation(command, name, operands[0].parts)
         return Evaluation(command, name, file=operands[0])
     return None
+
+
+def _may_be_foreign(text: str) -> bool:
+    return any(map(text.__contains__, _FOREIGN_MARKS)) or ("%" in text and re.search(r"%\w\w+%", text) is not None)
 
 
 def _foreign_evaluations(text: str, spoken: str) -> Iterator[Evaluation]:
@@ -97,7 +114,7 @@ def _foreign_evaluations(text: str, spoken: str) -> Iterator[Evaluation]:
 
 def untrusted_evaluations(facts: Facts, step: Step) -> Iterator[tuple[Evaluation, Threat]]:
     code = code_of(step)
-    if code is not None and re.search(_FOREIGN_HINT, code.text) and (spoken := language(facts, step)) in _FOREIGN:
+    if code is not None and _may_be_foreign(code.text) and (spoken := language(facts, step)) in _FOREIGN:
         found = list(_foreign_evaluations(code.text, spoken))
     else:
         found = evaluations(step.script) if step.script else []

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from wflint.analysis.dryrun.runs import MAX_CALL_DEPTH
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.security.secret_reach import secret_holders
@@ -10,11 +11,11 @@ from wflint.analysis.security.secret_values import stored_secrets
 from wflint.analysis.security.threats import Level, Threat, threat, worst
 from wflint.analysis.security.trust import may_be_untrusted
 from wflint.expr.origins import Hop, Origin, OriginKind
-from wflint.expr.syntax import Access, Call, Comparison, Context, Literal, Not, references
+from wflint.expr.syntax import Access, Call, Comparison, Context, Expr, Literal, Not, references
 from wflint.expr.template import Embedded
 from wflint.expr.values import Value
 from wflint.model.text import Text
-from wflint.model.workflow import Step
+from wflint.model.workflow import Action, Job, Step, Workflow
 from wflint.shell.words import Placeholder
 from wflint.source.file import Label, Span
 from wflint_schemas import table
@@ -89,37 +90,68 @@ def pastes(facts: Facts, step: Step) -> list[Paste]:
 
 
 @analysis
+def threats(facts: Facts, step: Step) -> list[tuple[Paste, Threat]]:
+    """The expressions whose text someone without write access, or whoever starts the run, may choose."""
+    open_ = (paste for paste in pastes(facts, step) if _may_be_free_text(facts, step.job, paste.uses[0].tree, 0))
+    found = (_verdict(facts, step, paste) for paste in open_)
+    return [(each.paste, each.threat) for each in found if each.threat and each.level > Level.POLICY]
+
+
 def verdicts(facts: Facts, step: Step) -> list[Verdict]:
-    """For each expression that may hold free text."""
-    return [_verdict(facts, step, paste) for paste in pastes(facts, step) if _may_be_free_text(facts, step, paste)]
+    """For each expression that may hold free text, if only from a caller that is not at hand."""
+    free = (paste for paste in pastes(facts, step) if _may_be_free_text(facts, step.job, paste.uses[0].tree, None))
+    return [_verdict(facts, step, paste) for paste in free]
 
 
-def _may_be_free_text(facts: Facts, step: Step, paste: Paste) -> bool:
-    tree = paste.uses[0].tree
-    for read in references(tree) if tree and not isinstance(tree, Comparison | Not) else ():
-        if read.path[0] == "inputs" and _is_typed(step, read.path[-1]):
-            continue
-        if read.path[0] == "matrix":
-            if step.job.action or _has_computed_matrix(facts, step):
-                return True
-        elif (
-            may_be_untrusted(read.name)
-            if read.path[0] == "github"
-            else read.path[0] not in ("runner", "secrets", "strategy")
-        ):
+def _may_be_free_text(facts: Facts, job: Job, tree: Expr | None, depth: int | None) -> bool:
+    """`depth` counts the calls followed so far. With None, callers are not looked at."""
+    for read in references(tree) if tree and not isinstance(tree, (Comparison, Not)) else ():
+        context = read.path[0]
+        if context == "inputs":
+            is_free = not _is_typed(job, read.path[-1]) and (
+                depth is None
+                or len(read.path) != 2
+                or _may_be_passed(facts, job.action or job.workflow, read.path[1], depth)
+            )
+        elif context == "matrix":
+            is_free = job.action is not None or _has_computed_matrix(facts, job)
+        elif context == "github":
+            is_free = may_be_untrusted(read.name)
+        else:
+            is_free = context not in ("runner", "secrets", "strategy")
+        if is_free:
             return True
     return False
 
 
-def _is_typed(step: Step, name: str) -> bool:
-    declared = [each.inputs[name] for each in step.job.workflow.triggers.values() if name in each.inputs]
+@analysis
+def _may_be_passed(facts: Facts, callee: Workflow | Action, name: str, depth: int) -> bool:
+    """Whether an input may get free text from a dispatch, its default or one of the callers at hand."""
+    if isinstance(callee, Action):
+        sites, declared = [(step.job, step.inputs) for step in facts.calls.users(callee)], callee.inputs.get(name)
+    elif callee.call is None or "workflow_dispatch" in callee.triggers:
+        return True
+    else:
+        sites, declared = [(job, job.inputs) for job in facts.calls.callers(callee)], callee.call.inputs.get(name)
+    if not sites or declared is None or depth >= MAX_CALL_DEPTH or (declared.default and declared.default.expressions):
+        return True
+    passed = ((job, use) for job, inputs in sites if name in inputs for use in inputs[name].expressions)
+    return any(inputs.is_open for _, inputs in sites) or any(
+        _may_be_free_text(facts, job, use.tree, depth + 1) for job, use in passed
+    )
+
+
+def _is_typed(job: Job, name: str) -> bool:
+    declared = [each.inputs[name] for each in job.workflow.triggers.values() if name in each.inputs]
     return bool(declared) and all(each.type in ("boolean", "number", "choice") for each in declared)
 
 
-def _has_computed_matrix(facts: Facts, step: Step) -> bool:
-    return step.job.strategy is not None and any(field.path[2:3] == ("strategy",) for field in step.job.fields)
+@analysis
+def _has_computed_matrix(facts: Facts, job: Job) -> bool:
+    return job.strategy is not None and any(field.path[2:3] == ("strategy",) for field in job.fields)
 
 
+@analysis
 def _verdict(facts: Facts, step: Step, paste: Paste) -> Verdict:
     def judge(run: StepRun) -> tuple[Threat | None, bool]:
         value = paste.value(run)
@@ -145,8 +177,14 @@ def _is_other_member(paste: Paste, origin: Origin) -> bool:
     root = tree.chain()[0]
     if isinstance(root, Context) and root.name != "matrix":
         return False
-    spans = (hop.span for hop in origin.trail if hop.scalar is not paste.code.scalar)
-    return not any(str(tree.key.value).lower() in span.file.line_span(span.line).text.lower() for span in spans)
+    lines = (_line_of(hop) for hop in origin.trail if hop.scalar is not paste.code.scalar)
+    return not any(str(tree.key.value).lower() in line.lower() for line in lines)
+
+
+def _line_of(hop: Hop) -> str:
+    text = hop.scalar.text
+    end = text.find("\n", hop.start)
+    return text[text.rfind("\n", 0, hop.start) + 1 : end if end >= 0 else None]
 
 
 def _is_parsed(hop: Hop) -> bool:

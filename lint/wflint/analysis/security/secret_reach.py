@@ -8,6 +8,7 @@ from functools import cache
 
 from wflint.analysis.dryrun.file_flow import file_name, writes
 from wflint.analysis.dryrun.forms import is_identifier
+from wflint.analysis.dryrun.script_flow import code_of
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.security.project_code import is_one_of
 from wflint.expr.syntax import Reference, references
@@ -99,12 +100,39 @@ class _Names:
             self.references.add(("steps", step.id.text.lower()))
 
 
+def may_be_secret(facts: Facts, job: Job, text: Text) -> bool:
+    """Whether a text in one of the job's steps may give a secret. A workflow's inputs cannot hold one."""
+    for read in text.references if text.expressions else ():
+        context = read.path[0]
+        if context == "secrets" and not is_identifier(read.name):
+            return True
+        if context in ("env", "steps", "inputs") and (job.action or (context != "inputs" and has_secrets(facts, job))):
+            return True
+    return False
+
+
+@analysis
+def has_secrets(facts: Facts, job: Job) -> bool:
+    """Whether any value in a workflow's job may be a secret, a credential or masked."""
+    fields = (*job.fields, *job.workflow.fields_by_job.get(None, ()))
+    if any(read.path[0] == "secrets" or read.name == "github.token" for f in fields for read in f.text.references):
+        return True
+    flows = table("flows")
+    marks = ("add-mask", "setSecret", *flows["credential_variables"], *_credential_markers())
+    for step in job.steps:
+        if step.action_name in flows["actions"] or (step.uses and facts.calls.action(step)):
+            return True
+        if (code := code_of(step)) and any(mark in code.text for mark in marks):
+            return True
+    return False
+
+
 def _passed_to(facts: Facts, action: Action, names: _Names) -> None:
     """What may be a secret where the action is used."""
     for user in facts.calls.users(action):
         names.variables |= names.given(user.job.workflow.env, user.job.env, user.env)
         for name, text in user.inputs.items():
-            if any(read.path[0] in ("env", "steps", "inputs") for read in text.references) or names.is_in(text):
+            if may_be_secret(facts, user.job, text) or names.is_in(text):
                 names.references.add(("inputs", name))
     names.references |= {
         ("inputs", n) for n, each in action.inputs.items() if each.default and names.is_in(each.default)

@@ -47,8 +47,10 @@ def _lockfile(facts: Facts) -> tuple[dict[str, Locked], Locked | None]:
 def locked(facts: Facts, definition: Definition) -> Locked | None:
     """An action counts as locked when the repository uses it, and only from workflows that are."""
     workflows, everything = _lockfile(facts)
+    if not workflows:
+        return None
     if not isinstance(definition, Action):
         return workflows.get(facts.repository.relative(definition.file.path))
-    sites = (site for step in definition.steps[:1] if workflows for site in facts.dry_run.sites(step))
+    sites = (site for step in definition.steps[:1] for site in facts.dry_run.sites(step))
     hosts = {site.timeline.job.workflow for site in sites if site.timeline.job.action is None}
     return everything if hosts and all(locked(facts, host) for host in hosts) else None

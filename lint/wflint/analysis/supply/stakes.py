@@ -1,17 +1,18 @@
 """What code from elsewhere could take if it turned hostile."""
 
-from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from wflint.analysis.dryrun.forms import is_identifier
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
+from wflint.analysis.security.secret_reach import may_be_secret
 from wflint.analysis.security.secret_values import JOB_TOKEN, stored_secrets
-from wflint.analysis.token_use.permissions import token, write_entries
+from wflint.analysis.supply.pins import is_third_party, unpinned
+from wflint.analysis.token_use.permissions import token, write_entries, written_for
+from wflint.model.parts import Permissions
 from wflint.model.text import Text
-from wflint.model.uses import Uses
-from wflint.model.workflow import Definition, Job
+from wflint.model.workflow import Definition, Job, Step
 from wflint.source.file import Label
 from wflint.wording import code
 from wflint_schemas import table
@@ -25,22 +26,34 @@ class Stake(NamedTuple):
 
 
 def write_token(run: JobRun) -> Stake | None:
+    return _powers(token(run).block)
+
+
+def _powers(block: Permissions | None) -> Stake | None:
     """A token that can change code or releases, or sign in elsewhere. Labels and comments are not worth a warning."""
-    block = token(run).block
     if block is not None and block.blanket == "write-all":
         return Stake("a `write-all` token", block.node.span.label("granted here"))
     entry = next((each for each in write_entries(block) if each.name in table("permissions")["powerful"]), None)
     return Stake(f"a token with `{entry.name}: write`", entry.key_span.label("granted here")) if entry else None
 
 
-def secret_given(run: StepRun) -> Stake | None:
-    """A secret in the step's own `with` or `env`."""
-    for in_env, texts in ((False, run.step.inputs), (True, run.step.env)):
-        for text in texts.values():
-            may_hold = any(found.path[0] in ("secrets", "inputs", "env", "steps") for found in text.references)
-            if may_hold and (secrets := stored_secrets(run.value(text, in_env))):
+def _given_to(facts: Facts, step: Step) -> Stake | None:
+    """A secret in the step's own `with` or `env`, or else the job's token."""
+    job = step.job
+    tables = ((False, step.inputs), (True, step.env))
+    given = [(text, in_env) for in_env, texts in tables for text in texts.values() if may_be_secret(facts, job, text)]
+    block = written_for(job)
+    is_inherited = block is None and (job.action is not None or job.workflow.call is not None)
+    if not (given or is_inherited or _powers(block)):
+        return None
+
+    def stake(run: StepRun) -> Stake | None:
+        for text, in_env in given:
+            if secrets := stored_secrets(run.value(text, in_env)):
                 return Stake(_secret(secrets[0].name.removeprefix("secrets.")), text.span.label("given here"))
-    return None
+        return write_token(run.job_run)
+
+    return next((found for _, found in facts.ask_step(step, stake) if found), None)
 
 
 @analysis
@@ -61,15 +74,20 @@ def at_stake(facts: Facts, run: JobRun) -> Stake | None:
     return secret_in_job(facts, run.job) or write_token(run)
 
 
-def stakes_of(facts: Facts, definition: Definition, chosen: Container[Text]) -> Iterator[tuple[Uses, Stake]]:
-    """What each of the chosen `uses` is given, in any scenario."""
-    for job in definition.all_jobs:
-        if job.uses and job.uses.text in chosen:
-            yield from ((job.uses, stake) for _, stake in facts.ask_job(job, lambda run: at_stake(facts, run)) if stake)
+@analysis
+def privileged(facts: Facts, definition: Definition) -> dict[Text, Stake]:
+    """What each movable `uses` of a third party is given, in any scenario."""
+    foreign = {uses.text for uses in unpinned(facts, definition) if is_third_party(facts, uses)}
+    found: dict[Text, Stake] = {}
+    for job in definition.all_jobs if foreign else ():
+        if job.uses and job.uses.text in foreign:
+            stakes = facts.ask_job(job, lambda run: at_stake(facts, run))
+            if first := next((stake for _, stake in stakes if stake), None):
+                found[job.uses.text] = first
         for step in job.steps:
-            if step.uses and step.uses.text in chosen:
-                answers = facts.ask_step(step, lambda run: secret_given(run) or write_token(run.job_run))
-                yield from ((step.uses, stake) for _, stake in answers if stake)
+            if step.uses and step.uses.text in foreign and (stake := _given_to(facts, step)):
+                found[step.uses.text] = stake
+    return found
 
 
 def _secret(name: str) -> str:

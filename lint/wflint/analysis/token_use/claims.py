@@ -11,6 +11,7 @@ from wflint.source.file import Span
 from wflint_schemas import table
 
 Scopes = tuple[str, ...]  # any one of them will do
+_MARKS = ("gh ", "push", "publish", "cosign", "imagetools", "ID_TOKEN")
 
 
 class Claim(NamedTuple):
@@ -44,7 +45,14 @@ def fits(conditions: list[str], given: set[str]) -> bool:
 
 @analysis
 def claims(facts: Facts, step: Step) -> list[Claim]:
-    return list(_of_action(step) if step.uses else _of_script(step))
+    return [*(_of_action(step) if step.uses else _of_script(step)), *_of_env(step)]
+
+
+def _of_env(step: Step) -> Iterator[Claim]:
+    """Whatever runs the publisher, a variable on the step says what it will be asked to do."""
+    for name, text in step.env.items():
+        if (entry := table("token_needs")["variables"].get(name.upper())) and text.text == "true":
+            yield Claim("command", _needs(entry["needs"]), entry["to"], text.key_span, entry)
 
 
 def _of_action(step: Step) -> Iterator[Claim]:
@@ -72,8 +80,7 @@ def _of_action(step: Step) -> Iterator[Claim]:
 
 
 def _of_script(step: Step) -> Iterator[Claim]:
-    hint = r"gh\s|push|publish|cosign|imagetools|ID_TOKEN"
-    if step.run is None or not re.search(hint, step.run.text) or (script := step.script) is None:
+    if step.run is None or not any(map(step.run.text.__contains__, _MARKS)) or (script := step.script) is None:
         return
     known = table("token_needs")
     for command in script.commands:
@@ -82,7 +89,7 @@ def _of_script(step: Step) -> Iterator[Claim]:
             named = command.words[command.program : command.program + 3]
             last = next((word for word in reversed(named) if (word.literal or "").isalpha()), named[0])
             yield Claim(kind, _needs(needs), purpose, step.run.scalar.span_of(named[0].start, last.end), entry, command)
-    for variable in script.variables:
+    for variable in script.variables if known["oidc_variable"] in script.text else ():
         if variable.name == known["oidc_variable"] and not variable.operator:
             entry = {"is_sure": False, "suits_forks": True}
             yield Claim("command", _needs("id-token"), "asks for an OIDC token", step.run.span_of(variable), entry)
