@@ -13,7 +13,7 @@ on: [push, pull_request]
 from collections.abc import Iterator
 
 from wflint.analysis.settings import accept_hint
-from wflint.analysis.structure.triggers import known_events
+from wflint.analysis.structure.triggers import known_events, written_events
 from wflint.api import Facts, Finding, Fix, Severity, Workflow, code, nearest, rule
 from wflint.source.edits import replace_text
 
@@ -21,7 +21,8 @@ from wflint.source.edits import replace_text
 @rule("events/unknown-event", Severity.ERROR, yields_to=("syntax/invalid-yaml",))
 def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     events = known_events()
-    for name, trigger in workflow.triggers.items():
+    written = written_events(workflow)
+    for name, key in written.items():
         if name in events or "${{" in name or facts.settings.accepts(name):
             continue
         guess = None
@@ -30,11 +31,11 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
         elif "," in name:
             help = "put several events in brackets, as in `on: [push, pull_request]`"
         else:
-            guess = nearest(name, events.keys() - workflow.triggers.keys())
+            guess = nearest(name, events.keys() - written.keys())
             help = f"did you mean {code(guess)}?" if guess else f"check the name; {accept_hint(name)}"
         yield Finding(
             f"{code(name)} is no event, so GitHub refuses the workflow",
-            trigger.key.span_of(0, len(name)),
+            key.span_of(0, len(name)),
             help,
-            fix=Fix.unsafe(f"write {code(guess)}", replace_text(trigger.key, guess)) if guess else None,
+            fix=Fix.unsafe(f"write {code(guess)}", replace_text(key, guess)) if guess else None,
         )

@@ -8,6 +8,7 @@ from wflint.analysis.filter_patterns import Fault, Pattern, parse_pattern
 from wflint.model.parts import Trigger
 from wflint.model.text import Text
 from wflint.model.workflow import Workflow
+from wflint.source.nodes import Scalar, entries, items
 from wflint.wording import code
 from wflint_schemas import table
 
@@ -26,6 +27,13 @@ class EventSyntax(NamedTuple):
 def known_events() -> dict[str, Any]:
     events: dict[str, Any] = table("events")["events"]
     return events
+
+
+def written_events(workflow: Workflow) -> dict[str, Scalar]:
+    """`workflow.triggers` has a misspelt event under the name that was meant."""
+    on = workflow.document.root and workflow.document.root.get("on")
+    names = [entry.key for entry in entries(on)] or items(on) or [on]
+    return {name.text: name for name in names if isinstance(name, Scalar) and name.text}
 
 
 def event_syntax(name: str) -> EventSyntax:
