@@ -2,7 +2,8 @@
 
 The read is always empty: a push has no `pull_request`, and a comment on a pull request has only `issue`. The conditions
 of the job and step count too. A read with a working fallback is left alone, and so is a workflow that can be called.
-So is a script that looks at the event's name. In a test that can still hold it is a note.
+So is a script that looks at the event's name. In a test that can still hold it is a note, and so it is in
+a value that another job has too, where the field is set. A condition that cannot hold is reported once.
 
 ```yaml bad
 on: push
@@ -25,9 +26,13 @@ from collections.abc import Iterator
 from wflint.analysis.conditions.outcomes import fixed_truth, is_shared, outcomes
 from wflint.analysis.conditions.parts import Part, expressions
 from wflint.analysis.dryrun.events import Event
+from wflint.analysis.facts import analysis
 from wflint.api import Facts, Finding, Severity, Workflow, code, listing, rule
-from wflint.expr.syntax import references
+from wflint.expr.syntax import Expr
 from wflint.expr.usage import is_optional
+
+Key = tuple[str, ...]  # a path below `github`
+_EMPTY = ((None,), ("",))
 
 
 @rule(
@@ -38,40 +43,48 @@ from wflint.expr.usage import is_optional
 def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     if workflow.call or workflow.on is None:
         return
+    absent: list[tuple[Part, Key]] = []
+    supplied: set[tuple[str, Key]] = set()
     for whole in expressions(facts, workflow):
-        text = whole.report.text
-        seen: set[tuple[str, ...]] = set()
-        for read in references(whole.root):
+        for read in whole.reads:
             key = read.path[1:3] if read.path[1:2] == ("event",) else read.path[1:]
-            if read.path[0] != "github" or key in seen or not _may_lack(facts, workflow, key):
-                continue
-            part = whole.at(read.node)
-            are_empty = (value.options in ((None,), ("",)) for _, value in outcomes(facts, part))
-            if not next(are_empty, False) or not all(are_empty) or is_shared(part):
-                continue
-            is_decisive = fixed_truth(facts, whole) is False
-            if not is_decisive and is_optional(whole.root, read.node, text.is_condition):
-                continue
-            if _depends_on_event(whole) and not text.is_condition:
-                continue
-            seen.add(key)
-            events = [run.event.name or "" for run in facts.runs(workflow) if not _supplies(run.event, key)]
-            yield Finding(
-                f"{part.quoted} is always empty here, as {code('.'.join(key))} is not set on {listing(events, 'or')}",
-                part.span,
-                help="read a field that these events have, or add the trigger that was meant",
-                related=[workflow.on.span.label("the triggers")],
-                severity=None
-                if is_decisive or not (text.is_condition or whole.type.kind == "boolean")
-                else Severity.NOTE,
-            )
+            if read.path[0] == "github" and _may_lack(facts, workflow, key):
+                part = whole.at(read.node)
+                are_empty = (value.options in _EMPTY for _, value in outcomes(facts, part))
+                if next(are_empty, False) and all(are_empty):
+                    absent.append((part, key))
+                else:
+                    supplied.add((whole.report.text.text, key))
+    seen: set[tuple[Expr, Key]] = set()
+    for part, key in absent:
+        whole, text = part.at(part.root), part.report.text
+        is_decisive = fixed_truth(facts, whole) is False
+        cause = (whole.root, () if is_decisive and text.is_condition else key)
+        if cause in seen or is_shared(part):
+            continue
+        if not is_decisive and is_optional(whole.root, part.node, text.is_condition):
+            continue
+        if _depends_on_event(whole) and not text.is_condition:
+            continue
+        seen.add(cause)
+        is_copied = not text.is_condition and (text.text, key) in supplied
+        is_minor = is_copied or (not is_decisive and (text.is_condition or whole.type.kind == "boolean"))
+        events = [run.event.name or "" for run in facts.runs(workflow) if not _supplies(run.event, key)]
+        yield Finding(
+            f"{part.quoted} is always empty here, as {code('.'.join(key))} is not set on {listing(events, 'or')}",
+            part.span,
+            help="read a field that these events have, or add the trigger that was meant",
+            related=[workflow.on.span.label("the triggers")],
+            severity=Severity.NOTE if is_minor else None,
+        )
 
 
-def _supplies(event: Event, key: tuple[str, ...]) -> bool:
-    return event.github(key) not in ((None,), ("",))
+def _supplies(event: Event, key: Key) -> bool:
+    return event.github(key) not in _EMPTY
 
 
-def _may_lack(facts: Facts, workflow: Workflow, key: tuple[str, ...]) -> bool:
+@analysis
+def _may_lack(facts: Facts, workflow: Workflow, key: Key) -> bool:
     is_event_field = len(key) == 2 and key[0] == "event" and not facts.settings.accepts(key[1])
     return (is_event_field or key in (("head_ref",), ("base_ref",))) and not all(
         _supplies(run.event, key) for run in facts.runs(workflow)

@@ -1,8 +1,8 @@
 """An expression tests for an event, activity type or schedule that does not start this workflow.
 
-It is a warning if the `if` can then never hold, or if the workflow has a near relative of that trigger, such as
-`pull_request_target` for `pull_request` or another cron. A spare alternative in an `if` is a note, and so is a trigger
-that is only commented out. A workflow that can be called is left alone.
+It is a warning if the workflow has a near relative of that trigger, such as `pull_request_target` for `pull_request` or
+another cron, if an activity type is missing from `types`, or if no job is left that can run. Otherwise it is a note, as
+such tests are mostly left from a trigger that was removed. A workflow that can be called is left alone.
 
 ```yaml bad
 on: pull_request_target
@@ -21,6 +21,7 @@ steps:
 from collections.abc import Iterator
 
 from wflint.analysis.conditions.outcomes import (
+    can_ever_run,
     is_commented_out,
     is_dead,
     never_matches,
@@ -55,7 +56,7 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
             continue  # the field itself is missing, which has its own rule
         assert workflow.on is not None
         is_parked = is_commented_out(workflow.node, "on", test.value)
-        is_serious = not is_parked and (_has_untested_relative(part, test, names) or is_dead(facts, part))
+        is_serious = not is_parked and (_has_untested_relative(part, test, names) or _is_missed(facts, part, test))
         if is_serious or (part.report.text.is_condition and test.operator != "!="):
             yield Finding(
                 f"no {_NOUNS[test.subject.name]} {code(test.value)} starts this workflow, so this is always "
@@ -65,6 +66,12 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
                 related=[workflow.on.span.label("the triggers")],
                 severity=None if is_serious else Severity.NOTE,
             )
+
+
+def _is_missed(facts: Facts, part: Part, test: Test) -> bool:
+    jobs = part.report.field.owner.all_jobs
+    is_type = test.subject.name == "github.event.action"
+    return is_dead(facts, part) and (is_type or not any(can_ever_run(facts, job) for job in jobs))
 
 
 def _has_untested_relative(part: Part, test: Test, names: list[str]) -> bool:

@@ -2,6 +2,7 @@
 
 GitHub ignores it, so the workflow starts more often than it reads: `branch:` under `push` runs on every branch, and
 `branches:` does not restrict `workflow_dispatch` or `release`. An event that is indented under another never fires.
+It is a note where the jobs test the ref themselves.
 
 ```yaml bad
 on:
@@ -28,8 +29,9 @@ from wflint.source.nodes import entries
 def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     events = known_events()
     for trigger, syntax in filtered_triggers(workflow):
-        for key, _, _ in entries(trigger.node):
-            name, guess = key.text, None
+        written = {key.text: key for key, _, _ in entries(trigger.node)}
+        for name, key in written.items():
+            guess = None
             if name in syntax.keys or facts.settings.accepts(name):
                 continue
             takes = f"it takes {listing(syntax.keys, limit=10) or 'no settings'}"
@@ -38,11 +40,20 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
             elif name == "types" or any(name in event["filters"] for event in events.values()):
                 help = f"remove it, or test this in a job's `if`; {takes}"
             else:
-                guess = nearest(name, [each for each in syntax.keys if trigger.node.entry(each) is None])
+                guess = nearest(name, [each for each in syntax.keys if each not in written])
                 help = f"did you mean {code(guess)}?" if guess else f"{takes}; {accept_hint(name)}"
             yield Finding(
                 f"{code(trigger.name)} does not take {code(name)}, so GitHub ignores it",
                 key.span,
                 help,
+                severity=Severity.NOTE if name in ("branches", "tags") and _jobs_test_the_ref(workflow) else None,
                 fix=Fix.unsafe(f"write {code(guess)}", replace_text(key, guess)) if guess else None,
             )
+
+
+def _jobs_test_the_ref(workflow: Workflow) -> bool:
+    conditions = [job.condition for job in workflow.jobs.values() if not job.needs]
+    return bool(conditions) and all(
+        condition and any(read.name in ("github.ref", "github.ref_name") for read in condition.references)
+        for condition in conditions
+    )

@@ -1,6 +1,7 @@
 """An expression reads an input that is declared nowhere.
 
 The read is always empty. It is a note where the value has a fallback or is only tested, and no declared name is near.
+So it is in a comment of a script, and where a workflow that can take no inputs only hands the empty value on.
 
 ```yaml bad
 on:
@@ -24,13 +25,12 @@ steps:
 ```
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
-from wflint.analysis.typecheck import flaws
 from wflint.api import Definition, Facts, Finding, Severity, rule
+from wflint_rules.repeats import unknown_names
 
 
 @rule("expression/undeclared-input", Severity.WARNING)
-def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
-    for problem, is_minor in flaws(facts, definition, "undeclared-input"):
-        yield Finding.of(problem, Severity.NOTE if is_minor else None)
+def check(definition: Definition, facts: Facts) -> Iterable[Finding]:
+    return unknown_names(facts, definition, "undeclared-input")

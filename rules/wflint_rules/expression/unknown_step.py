@@ -14,13 +14,12 @@ a note.
 ```
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
-from wflint.analysis.typecheck import flaws
 from wflint.api import Definition, Facts, Finding, Severity, rule
+from wflint_rules.repeats import unknown_names
 
 
 @rule("expression/unknown-step", Severity.WARNING)
-def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
-    for problem, is_minor in flaws(facts, definition, "unknown-step"):
-        yield Finding.of(problem, Severity.NOTE if is_minor else None)
+def check(definition: Definition, facts: Facts) -> Iterable[Finding]:
+    return unknown_names(facts, definition, "unknown-step")

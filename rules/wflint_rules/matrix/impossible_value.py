@@ -1,8 +1,8 @@
 """A matrix key is compared with a value that no leg gives it.
 
-It usually follows a change to the matrix. It is a warning if an `if` can then never hold or a leg has a value much
-like it. It is a note if the `if` merely always holds, or the leg is commented out. A spare case in an expression that
-still tells legs apart is left alone.
+It usually follows a change to the matrix. It is a warning if a leg has a longer form of the value, or if an `if` can
+then never hold and a leg has a value much like it that nothing tests for, such as the next version. Otherwise it is a
+note: the leg was most likely removed. A spare case in an expression that still tells legs apart is left alone.
 
 ```yaml bad
 strategy:
@@ -28,8 +28,10 @@ from collections.abc import Iterator
 
 from wflint.analysis.conditions.outcomes import fixed_truth, is_commented_out, is_dead, is_shared, never_matches
 from wflint.analysis.conditions.parts import Part, tests
+from wflint.analysis.conditions.successors import has_successor
 from wflint.analysis.dryrun.contexts import Place
 from wflint.api import Facts, Finding, Job, Severity, Value, Workflow, listing, rule
+from wflint.expr.usage import as_test
 
 
 @rule(
@@ -49,7 +51,8 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
         real = list(dict.fromkeys(each for value in _in_each_leg(facts, job, subject) for each in value.texts if each))
         written = part.at(test.literal).source.strip("'")
         is_near = any(each.lower().startswith(written.lower().rstrip("*") + "-") for each in real) or "*" in written
-        is_serious = (is_near or is_dead(facts, part)) and not is_commented_out(job.node, "strategy", written)
+        is_near = is_near or (is_dead(facts, part) and has_successor(written, real, _compared_with(job)))
+        is_serious = is_near and not is_commented_out(job.node, "strategy", written)
         if not is_serious and (not part.report.text.is_condition or fixed_truth(facts, part.at(part.root)) is None):
             continue
         yield Finding(
@@ -60,6 +63,11 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
             related=[job.matrix.span.label("the matrix")],
             severity=None if is_serious else Severity.NOTE,
         )
+
+
+def _compared_with(job: Job) -> set[object]:
+    found = (as_test(node) for field in job.fields for node in field.text.nodes)
+    return {test.value for test in found if test and test.operator == "==" and test.subject.path[0] == "matrix"}
 
 
 def _in_each_leg(facts: Facts, job: Job, part: Part) -> Iterator[Value]:

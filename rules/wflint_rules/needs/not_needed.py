@@ -27,13 +27,12 @@ jobs:
 ```
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
-from wflint.analysis.typecheck import flaws
 from wflint.api import Definition, Facts, Finding, Severity, rule
+from wflint_rules.repeats import unknown_names
 
 
 @rule("needs/not-needed", Severity.WARNING)
-def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
-    for flaw in flaws(facts, definition, "not-needed"):
-        yield Finding.of(flaw.problem)
+def check(definition: Definition, facts: Facts) -> Iterable[Finding]:
+    return unknown_names(facts, definition, "not-needed")

@@ -1,8 +1,9 @@
 """A workflow declares an input that it never reads or forwards.
 
-Whatever is given for it is ignored. That is a warning where the input is required, a caller passes it, or a nested
-call has an input of the same name that it was meant for. An input is left alone if its description says that it is
-deprecated or unused, and if the workflow reads `inputs` or the event as a whole.
+Whatever is given for it is ignored. That is a warning where a nested call has an input of the same name that it
+was meant for, or a manual run must be given it. Otherwise it is a note, as inputs are often kept for old callers.
+An input is left alone if its description says that it is deprecated or unused, if a misspelt read is meant for it,
+and if the workflow reads `inputs` or the event as a whole.
 
 ```yaml bad
 on:
@@ -27,7 +28,7 @@ from collections.abc import Iterator
 
 from wflint.analysis.reusable.contracts import call_span, contract, given_names
 from wflint.analysis.reusable.inputs import inputs_read, is_kept_on_purpose, payload_inputs_read
-from wflint.api import Facts, Finding, Fix, Severity, Workflow, code, rule
+from wflint.api import Facts, Finding, Fix, Severity, Workflow, code, nearest, rule
 from wflint.model.parts import Declaration
 from wflint.source.edits import add_under
 
@@ -38,7 +39,10 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     of_call = workflow.call.inputs if workflow.call else {}
     declared = (dispatch.inputs if dispatch else {}) | of_call
     read = inputs_read(facts, workflow) if declared else None
-    for name in declared.keys() - read if read is not None else ():
+    if read is None:
+        return
+    misspelt = {nearest(name, declared) for name in read - declared.keys()}
+    for name in declared.keys() - read - misspelt:
         if name in of_call or (
             (elsewhere := payload_inputs_read(facts, workflow)) is not None and name not in elsewhere
         ):
@@ -70,6 +74,6 @@ def _judge(workflow: Workflow, declared: Declaration, is_of_call: bool, facts: F
         declared.span,
         help=f"pass {code(forwarded)} on to job {code(takers[0][0].id)}" if takers else "use the input, or remove it",
         related=related,
-        severity=None if related or declared.is_required else Severity.NOTE,
+        severity=None if takers or (declared.is_required and not is_of_call) else Severity.NOTE,
         fix=Fix.unsafe("forward the input", *edits),
     )

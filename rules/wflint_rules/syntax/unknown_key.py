@@ -1,7 +1,8 @@
 """A key is misspelt, stands at the wrong level, or does not exist.
 
 GitHub refuses the workflow, and an action fails to load. Where the key is only ignored, as in an action's input, this
-is a warning. For a key that is newer than wflint, put `accept: [the-key]` in the config.
+is a note, or a warning if it is a misspelling or a setting that steps count on. For a key that is newer than
+wflint, put `accept: [the-key]` in the config.
 
 ```yaml bad
 timeout: 30  # finding: timeout
@@ -20,8 +21,11 @@ from collections.abc import Iterator
 from wflint.analysis.structure.schema import schema_problems
 from wflint.api import Definition, Facts, Finding, Severity, rule
 
+_COUNTED_ON = ("env", "defaults")
+
 
 @rule("syntax/unknown-key", Severity.ERROR, yields_to=("syntax/invalid-yaml",))
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     for problem in schema_problems(facts, definition, "unknown-key"):
-        yield Finding.of(problem, Severity.WARNING if problem.is_tolerated else None)
+        if_ignored = Severity.WARNING if problem.replacement or problem.span.text in _COUNTED_ON else Severity.NOTE
+        yield Finding.of(problem, if_ignored if problem.is_tolerated else None)

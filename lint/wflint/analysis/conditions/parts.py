@@ -5,7 +5,7 @@ from typing import NamedTuple
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.typecheck import Report, reports
 from wflint.analysis.typecheck.types import Type
-from wflint.expr.syntax import Access, Call, Comparison, Context, Expr, Logical, Operation
+from wflint.expr.syntax import Access, Call, Comparison, Context, Expr, Logical, Operation, Reference, references
 from wflint.expr.usage import Test, as_test, is_tested
 from wflint.model.text import Stretch
 from wflint.model.workflow import Definition
@@ -39,6 +39,12 @@ class Part(NamedTuple):
     @property
     def is_tested(self) -> bool:
         return is_tested(self.root, self.node, self.report.text.is_condition)
+
+    @property
+    def reads(self) -> list[Reference]:
+        """Of the whole expression."""
+        text = self.report.text
+        return text.references if len(text.expressions) == 1 else list(references(self.root))
 
     def at(self, node: Expr) -> "Part":
         return Part(self.report, self.root, node)

@@ -53,6 +53,8 @@ def context_type(facts: Facts, field: Field, name: str, infer: Infer) -> Type:
 def _inputs(facts: Facts, owner: Workflow | Action) -> Type:
     if isinstance(owner, Action):
         return object_of({name: STRING._replace(subject=each) for name, each in owner.inputs.items()}, role="inputs")
+    if not owner.triggers:
+        return ANY  # the missing `on` is the mistake
     found: dict[str, list[Type]] = {}
     for trigger in owner.triggers.values():
         for name, declared in trigger.inputs.items():
@@ -130,7 +132,7 @@ def _matrix(facts: Facts, job: Job, infer: Infer) -> Type:
 
     if job.matrix is None:
         is_open = job.strategy is not None and not isinstance(job.strategy.node, Mapping)
-        return ANY if is_open else object_of({}, role="matrix")
+        return ANY if is_open or job.node.entry("matrix") else object_of({}, role="matrix")
     node = job.matrix.node
     if not isinstance(node, Mapping):
         return ANY

@@ -38,6 +38,13 @@ class Read(NamedTuple):
     def is_missing(self) -> bool:
         return self.name not in self.target.members and self.target.rest is None
 
+    @property
+    def is_in_comment(self) -> bool:
+        """Of a script. GitHub evaluates it there too, but nothing comes of the value."""
+        text = self.report.text
+        line_start = text.text.rfind("\n", 0, self.node.start) + 1
+        return text.name == "run" and text.text[line_start : self.node.start].lstrip().startswith("#")
+
     def guess(self, names: Iterable[str]) -> str | None:
         return nearest(self.name, names)
 
@@ -62,6 +69,7 @@ class Read(NamedTuple):
             is_spare = is_optional(self.root, node, report.text.is_condition) or report.field.path[-1] == "name"
             # An aliased step may serve another job, which has what this one lacks.
             is_minor = guess is None and (is_spare or report.field.owner.document.is_shared(report.text.span))
+        is_minor = is_minor or self.is_in_comment
         is_dotted = not report.text.source_of(node.key).startswith("'")
         report.add(
             kind,
@@ -160,7 +168,7 @@ def _steps(read: Read) -> bool:
         help = "give the step that you mean this `id`"
         if other := next(others, None):
             help = f"that step is in job {code(other.id)}: pass the value through its `outputs` and `needs`"
-        reason = f"no step of this {'action' if job.action else 'job'} has the id {code(read.spelt)}"
+        reason = f"no step of {'this action' if job.action else f'job {code(job.id)}'} has the id {code(read.spelt)}"
         return read.fail("unknown-step", reason, help, read.guess(earlier), is_minor=None if _is_named(read) else False)
     if here is None:
         return False
@@ -226,6 +234,8 @@ def _needs(read: Read) -> bool:
     if not read.is_missing or any(need.text.lower() == read.name or need.expressions for need in job.needs):
         return False
     if other := job.workflow.jobs.get(read.name):
+        if read.guess(need.text for need in job.needs if need.text.lower() not in job.workflow.jobs):
+            return False  # it is listed, but misspelt, which is reported there
         reason = f"job {code(job.id)} does not list {code(other.id)} in its `needs`"
         help = f"add {code(other.id)} to `needs`, which passes on only the jobs that it names itself"
         return read.fail("not-needed", reason, help, None, [job.span.label("this job")], False)
@@ -304,9 +314,18 @@ def _event_inputs(read: Read) -> bool:
 
 
 def _undeclared(read: Read, declared: Iterable[str]) -> bool:
-    place = "`inputs`" if isinstance(read.report.field.owner, Action) else "the `inputs` of a trigger"
+    field = read.report.field
+    place = "`inputs`" if isinstance(field.owner, Action) else "the `inputs` of a trigger"
     reason = f"no input {code(read.spelt)} is declared"
-    return read.fail("undeclared-input", reason, f"declare it under {place}, or remove the read", read.guess(declared))
+    # A job copied from a workflow that takes inputs hands them on empty, which leaves them unset.
+    is_handed_on = field.text.tree is read.node and field.path[-2:-1] in (("with",), ("env",))
+    help = f"declare it under {place}, or remove the read"
+    is_minor = (is_handed_on and not _can_take_inputs(field.owner)) or None
+    return read.fail("undeclared-input", reason, help, read.guess(declared), is_minor=is_minor)
+
+
+def _can_take_inputs(owner: Workflow | Action) -> bool:
+    return isinstance(owner, Action) or owner.call is not None or "workflow_dispatch" in owner.triggers
 
 
 def _secrets(read: Read) -> bool:
