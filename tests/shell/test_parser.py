@@ -48,6 +48,19 @@ def test_words_are_those_of_bash(words):
     assert "".join(f"<{word.literal}>" for word in command.arguments[1:]) == bash(text)
 
 
+def test_plain_words_are_those_of_bash():
+    generator = random.Random(5)
+    pieces = ["a", "/", "-", "=", "é", "$x", "${x}", "''", '""', "'$x \"'", '"\' $x."', '"${x}a"', " ", " \\\n "]
+    lines = ["printf '<%s>' a" + "".join(generator.choices(pieces, k=6)) + " z" for _ in range(300)]
+    lines = [line.replace("$xa", "$x.").replace("$xé", "$x.") for line in lines]
+
+    def expanded(word):
+        return "".join(part.text if isinstance(part, Chars) else {"x": "X"}[part.name] for part in word.parts)
+
+    read = [word for line in lines for word in parse_script(line).commands[0].arguments[1:]]
+    assert "".join(f"<{expanded(word)}>" for word in read) == bash("\n".join(["x=X", *lines]))
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -90,6 +103,8 @@ def test_heredocs_are_those_of_bash(text):
         ("a ==\nb", ["a", "b"]),
         ("x=1\ny=2\na", ["", "", "a"]),
         ("x=1 y=2\na", ["", "a"]),
+        ("x=$a/$b/c/$d\ne", ["", "e"]),
+        ("x=$a/$b/c/$(d)", ["d substitution", ""]),
         ("export x\na", ["export", "a"]),
         ("a\n-DX=1 b\n--c=d", ["a", "-DX=1", "--c=d"]),
         ("a | b | c\nd >f", ["a pipeline", "b pipeline", "c pipeline", "d"]),
@@ -116,6 +131,9 @@ def test_structure(text, expected):
         ('[[ $a =~ ^$b-"${c}"$ && $d == *"$e"* ]]', ["a", "b", "c", "d", "e"]),
         ('f() { a || (sleep 1 && "$b") }', ["b"]),
         ("cat <<E\n  $a\n${b:-$c}\nE", ["a", "b", "c"]),
+        ("cp $a/$b/c.txt $d-$e-f", ["a", "b", "d", "e"]),
+        ("cp $a/$b/$(c $d) x", ["d", "a", "b"]),
+        ("export x=$a/$b/c >$d/$e/f", ["a", "b", "d", "e"]),
         ("echo '$a' \\$b \"$c\"", ["c"]),
         ("while read a; do b >f; done <$c", ["c"]),
     ],

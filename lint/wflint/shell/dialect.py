@@ -36,11 +36,13 @@ def parse_shell(setting: str) -> Shell:
     words = _BUILT_IN.get(setting.strip().lower(), setting).split() or [""]
     if words[0].rpartition("/")[2] == "env" and len(words) > 1:
         del words[0]
-    name = re.split(r"[/\\]", words[0].lower())[-1].removesuffix(".exe")
-    flags = "".join(word for word in words[1:] if re.fullmatch("-[a-zA-Z]+", word))
+    name = words[0].lower().replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
+    flags = "".join(word for word in words[1:] if word[0] == "-" and word[1:].isalpha())
     return Shell(name, "e" in flags or "errexit" in words, "pipefail" in words, "x" in flags or "xtrace" in words)
 
 
 def looks_foreign(text: str) -> bool:
     """Whether a script reads the environment as PowerShell or cmd do, though it may parse as bash."""
+    if "%" not in text and "env:" not in text.lower():
+        return False
     return re.search(r"(?i)\$\{?env:\w|%(?:GITHUB|RUNNER)_\w+%", text) is not None

@@ -13,12 +13,12 @@ ENV, OUTPUT, PATH, SUMMARY = "GITHUB_ENV", "GITHUB_OUTPUT", "GITHUB_PATH", "GITH
 
 _MENTION = re.compile(r"GITHUB_(ENV|OUTPUT|PATH|STEP_SUMMARY)\b|\bgithub\.(env|output|path|step_summary)\b")
 _NAMED = re.compile(r"([^=\s<]+)(=|<<)")
-_OLD_COMMAND = re.compile(r"::set-(output|env) name=([\w-]+)::")
-_FOREIGN_WRITE = re.compile(
-    r"""\s*(?:(?:echo|Write-Output|Add-Content\b[^"']*)\s+)?(?:"(?P<a>[^"]*)"|'(?P<b>[^']*)'|(?P<c>[\w-]+=[^>|]*?))\s*(?:>|\||$|-)""",
-    re.IGNORECASE,
+_OLD_COMMAND = r"::set-(output|env) name=([\w-]+)::"
+_FOREIGN_WRITE = (
+    r"""(?i)\s*(?:(?:echo|Write-Output|Add-Content\b[^"']*)\s+)?"""
+    r"""(?:"(?P<a>[^"]*)"|'(?P<b>[^']*)'|(?P<c>[\w-]+=[^>|]*?))\s*(?:>|\||$|-)"""
 )
-_FOREIGN_VARIABLE = re.compile(r"\$\{?env:(\w+)\}?|%(\w+)%|\$\w+|\$\(.*\)", re.IGNORECASE)
+_FOREIGN_VARIABLE = r"(?i)\$\{?env:(\w+)\}?|%(\w+)%|\$\w+|\$\(.*\)"
 
 
 class Export(NamedTuple):
@@ -39,7 +39,7 @@ class Export(NamedTuple):
 
 def may_export(text: str) -> bool:
     """A cheap test that spares most scripts their parsing."""
-    return "::set-" in text or _MENTION.search(text) is not None
+    return "::set-" in text or (("GITHUB_" in text or "github." in text) and _MENTION.search(text) is not None)
 
 
 def find_exports(text: str, placeholders: Sequence[tuple[int, int]], script: Script | None) -> list[Export]:
@@ -47,23 +47,26 @@ def find_exports(text: str, placeholders: Sequence[tuple[int, int]], script: Scr
     if script is None:
         return list(_foreign_exports(text, placeholders))
     lines: dict[str, list[tuple[Command, Word]]] = {}
-    understood = list(script.comments)
-    exports = []
+    unexplained = {mention.start(): mention for mention in _MENTION.finditer(text)}
+    exports = [export for each in script.commands for export in _old_command(each)] if "::set-" in text else []
     for command in script.commands:
-        exports += _old_command(command)
+        if command.output is None and command.name != "tee":
+            continue
         files = [
             *(command.arguments if command.name == "tee" else ()),
             *([out.word] if (out := command.output) else ()),
         ]
         for word in files:
             if len(word.parts) == 1 and (mention := _MENTION.search(text, word.start, word.end)):
-                understood.append((word.start, word.end))
+                for each in _MENTION.finditer(text, word.start, word.end):
+                    unexplained.pop(each.start(), None)
                 lines.setdefault(_target(mention), []).extend((command, line) for line in _lines(command))
     for target, written in lines.items():
         exports += _entries(target, written)
-    for mention in _MENTION.finditer(text):
-        if not any(start <= mention.start() < end for start, end in understood):
-            exports.append(_anything(mention))
+    for start, end in script.comments if unexplained else ():
+        for each in _MENTION.finditer(text, start, end):
+            unexplained.pop(each.start(), None)
+    exports += map(_anything, unexplained.values())
     return sorted(exports, key=lambda export: export.start)
 
 
@@ -79,7 +82,7 @@ def _anything(mention: re.Match[str]) -> Export:
 def _old_command(command: Command) -> list[Export]:
     if command.name in ("echo", "printf"):
         for line in _lines(command):
-            if match := _OLD_COMMAND.match(line.prefix):
+            if match := re.match(_OLD_COMMAND, line.prefix):
                 target = "GITHUB_" + match[1].upper()
                 return [Export(target, match[2], line.after(match[0]), command.start, command.end, command)]
     return []
@@ -131,14 +134,14 @@ def _entries(target: str, lines: list[tuple[Command, Word]]) -> Iterator[Export]
 
 def _foreign_exports(text: str, placeholders: Sequence[tuple[int, int]]) -> Iterator[Export]:
     """Plain one-line writes, as PowerShell and cmd spell them."""
-    for old in _OLD_COMMAND.finditer(text):
+    for old in re.finditer(_OLD_COMMAND, text) if "::set-" in text else ():
         yield Export("GITHUB_" + old[1].upper(), old[2], Word(*old.span(), (Computed(*old.span()),)), *old.span())
     for mention in _MENTION.finditer(text):
         start = text.rfind("\n", 0, mention.start()) + 1
-        end = start + len(text[start:].partition("\n")[0])
+        end = found if (found := text.find("\n", start)) >= 0 else len(text)
         if text[start:end].lstrip().startswith("#"):
             continue
-        write = _FOREIGN_WRITE.match(text, start, end)
+        write = re.compile(_FOREIGN_WRITE).match(text, start, end)
         if write is None or write.lastgroup is None:
             yield _anything(mention)
             following = _MENTION.search(text, mention.end())
@@ -165,6 +168,8 @@ def _python_writes(text: str, target: str, start: int, end: int) -> Iterator[Exp
 @lru_cache(maxsize=256)
 def toolkit_exports(text: str) -> list[Export]:
     """What JavaScript hands on through `core`, and returns as the output `result`."""
+    if "core." not in text and "return" not in text:
+        return []
     calls = r"""(?m)core\.(?:(setOutput|exportVariable)\(\s*['"`]([\w-]+)['"`]\s*,|addPath\()\s*(.*)\)[; ]*$"""
     targets = {"setOutput": OUTPUT, "exportVariable": ENV, None: PATH}
     found = [_foreign(targets[call[1]], call[2], *call.span(3)) for call in re.finditer(calls, text)]
@@ -173,7 +178,7 @@ def toolkit_exports(text: str) -> list[Export]:
 
 def _foreign_parts(text: str, at: int, end: int, placeholders: Sequence[tuple[int, int]]) -> Iterator[Part]:
     for first, last in [*(span for span in placeholders if at <= span[0] < end), (end, end)]:
-        for match in _FOREIGN_VARIABLE.finditer(text, at, first):
+        for match in re.compile(_FOREIGN_VARIABLE).finditer(text, at, first):
             yield Chars(text[at : match.start()])
             name = match[1] or match[2]
             yield Variable(*match.span(), name) if name else Computed(*match.span(), kind="foreign")

@@ -4,30 +4,40 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 # Valid bash that the grammar rejects, each with a spelling of the same shape that it accepts.
-_RESPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
-    (r"(\$\{\w+[%#/^,:=+?-])([^{}$`\"'\n]+)\}", lambda match: match[1] + "_" * len(match[2]) + "}"),  # ${x%]}
-    (r"(\$\{\w+):(?![-=+?])", r"\1-"),  # ${x:$i:1}
-    (r"(\(\([^()\n]{0,200}?\b\d+)#", r"\1+"),  # $((10#$x))
-    (r"(\(\([^()\n]{0,200}?\})\$\{(\w+)\}", r"\1+ \2 "),  # $((${a}${b}))
-    (r"(?<![^\s;&|(!])\[(?=[ \t])", "_"),  # [ \( a \) ], read as any other command
-    (r"<>", "< "),
-    (r"(?<= )==(?=[;\n])", "__"),
-    (r"(\bfor[ \t]+\w+)[ \t](?=[ \t]*do\b)", r"\1;"),
+# The first item is text that every match has, which spares most patterns their compiling.
+_RESPELLINGS: tuple[tuple[str, str, str | Callable[[re.Match[str]], str]], ...] = (
+    # ${x%]}
+    ("${", r"(\$\{\w+[%#/^,:=+?-])([^{}$`\"'\n]+)\}", lambda match: match[1] + "_" * len(match[2]) + "}"),
+    ("${", r"(\$\{\w+):(?![-=+?])", r"\1-"),  # ${x:$i:1}
+    ("((", r"(\(\([^()\n]{0,200}?\b\d+)#", r"\1+"),  # $((10#$x))
+    ("((", r"(\(\([^()\n]{0,200}?\})\$\{(\w+)\}", r"\1+ \2 "),  # $((${a}${b}))
+    ("[", r"(?<![^\s;&|(!])\[(?=[ \t])", "_"),  # [ \( a \) ], read as any other command
+    ("<>", r"<>", "< "),
+    ("==", r"(?<= )==(?=[;\n])", "__"),
+    ("for", r"(\bfor[ \t]+\w+)[ \t](?=[ \t]*do\b)", r"\1;"),
     (
+        ">",
         r"""(?m)^([ \t]*\w+=(?:[^\s"'(]|"[^"\n]*"|'[^'\n]*'|\([^\n]*\))*+) (?= *\d?>[>&]? *[^\s;]+ *(?:$|;|\|\|))""",
         r"\1;",  # a=1 >f
     ),
-    (r"(?<=\)) (?=\}(?:\s|$))", ";"),  # { (a) }
+    (") }", r"(?<=\)) (?=\}(?:\s|$))", ";"),  # { (a) }
 )
+
+
+def filled(text: str, placeholders: Sequence[tuple[int, int]], first: str = "_", rest: str = "_") -> str:
+    """With a filler for each placeholder."""
+    if not placeholders:
+        return text
+    pieces, at = [], 0
+    for start, end in placeholders:
+        pieces += [text[at:start], first, rest * (end - start - 1)]
+        at = end
+    return "".join([*pieces, text[at:]])
 
 
 def masked(text: str, placeholders: Sequence[tuple[int, int]]) -> str:
     """ASCII, with a word for each placeholder. Some code points crash the grammar's scanner."""
-    pieces, at = [], 0
-    for start, end in placeholders:
-        pieces += [text[at:start], "_" * (end - start)]
-        at = end
-    joined = "".join([*pieces, text[at:]])
+    joined = filled(text, placeholders)
     return joined if joined.isascii() and "\0" not in joined else re.sub(r"[^\x01-\x7f]", "_", joined)
 
 
@@ -39,11 +49,17 @@ def without_escapes(text: str) -> str:
 
 
 def repaired(text: str, repairs: Mapping[int, str]) -> str:
-    return "".join([repairs.get(at, char) for at, char in enumerate(text)]) if repairs else text
+    if not repairs:
+        return text
+    chars = list(text)
+    for at, char in repairs.items():
+        chars[at] = char
+    return "".join(chars)
 
 
 def simplified(text: str) -> str:
     """For a second try. Only the tree comes from this text; words are read from the original."""
-    for pattern, replacement in _RESPELLINGS:
-        text = re.sub(pattern, replacement, text)
+    for sign, pattern, replacement in _RESPELLINGS:
+        if sign in text:
+            text = re.sub(pattern, replacement, text)
     return text

@@ -2,7 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from importlib import import_module
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
 from itertools import pairwise, zip_longest
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from wflint.shell.chains import REDIRECTS, Stage, operands
@@ -14,9 +18,11 @@ from wflint.shell.words import Chars, Word
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
+_PACKAGE = "tree_sitter_bash"
 _MAX_NESTING = 60
 _MAX_TRIES = 8
 _WRAPPING = {"compound_statement": "group", "subshell": "subshell", "negated_command": "negated"}
+_CLAUSES = ("elif_clause", "else_clause")
 _TEST_OPERATIONS = ("binary_expression", "unary_expression", "parenthesized_expression", "ternary_expression")
 
 Blocks = tuple[Block, ...]
@@ -28,23 +34,34 @@ class _TooDeep(Exception):
 
 @cache
 def _parser() -> "Parser":
-    import tree_sitter_bash
     from tree_sitter import Language, Parser
 
-    return Parser(Language(tree_sitter_bash.language()))
+    return Parser(Language(_grammar().language()))
+
+
+def _grammar() -> ModuleType:
+    """Only the compiled part where that is found: the package around it imports 10 ms of modules that we never use."""
+    package = find_spec(_PACKAGE)
+    spec = package and PathFinder.find_spec(f"{_PACKAGE}._binding", package.submodule_search_locations)
+    if spec is None or spec.loader is None:
+        return import_module(_PACKAGE)
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 @lru_cache(maxsize=1024)
 def parse_script(text: str, placeholders: tuple[tuple[int, int], ...] = ()) -> Script | None:
     """None where the grammar fails. It rejects some valid bash too, so that means unknown, not wrong."""
-    plain = without_escapes(masked(text, placeholders)) + "\n"
+    mask = masked(text, placeholders) + "\n"
+    plain = without_escapes(mask)
     for _ in range(_MAX_TRIES):
         root = _parser().parse(plain.encode()).root_node
         if root.has_error:
             if plain == (plain := simplified(plain)):
                 return None
             continue
-        walker = _Walker(text, placeholders)
+        walker = _Walker(text, mask, placeholders)
         try:
             walker.sequence(root.children, ())
         except (_TooDeep, RecursionError):
@@ -57,7 +74,7 @@ def parse_script(text: str, placeholders: tuple[tuple[int, int], ...] = ()) -> S
 def _finished(script: Script) -> Script:
     may_have_ended = False
     for command in script.commands:
-        command.skip_wrappers()
+        command.find_program()
         command.follows_exit = may_have_ended
         may_have_ended = may_have_ended or (command.name == "exit" and command.literals in ([], ["0"], [""]))
     return script
@@ -66,9 +83,9 @@ def _finished(script: Script) -> Script:
 class _Walker:
     """Each method adds a statement's commands to the script and returns those whose output is the statement's."""
 
-    def __init__(self, text: str, placeholders: Sequence[tuple[int, int]]) -> None:
+    def __init__(self, text: str, mask: str, placeholders: Sequence[tuple[int, int]]) -> None:
         self.script = Script(text)
-        self.words = WordReader(text + "\n", placeholders, self._substitution)
+        self.words = WordReader(text + "\n", mask, placeholders, self._substitution)
         self.blocks: Blocks = ()
 
     def _text(self, node: "Node | None") -> str:
@@ -88,11 +105,11 @@ class _Walker:
 
     def sequence(self, nodes: "Sequence[Node]", blocks: Blocks) -> list[Command]:
         printing = []
-        for position, node in enumerate(nodes):
+        for node, following in zip_longest(nodes, nodes[1:]):
             if node.type == "comment":
                 self.script.comments.append((node.start_byte, node.end_byte))
             elif node.is_named:
-                is_background = position + 1 < len(nodes) and nodes[position + 1].type == "&"
+                is_background = following is not None and following.type == "&"
                 printing += self.statement(
                     node, (*blocks, self._block("background", node)) if is_background else blocks
                 )
@@ -100,7 +117,7 @@ class _Walker:
 
     def statement(self, node: "Node", blocks: Blocks) -> list[Command]:
         if node.type not in ("list", "pipeline", "redirected_statement"):
-            return self._stage(Stage(node, ()), blocks)
+            return self._stage(node, (), blocks)
         printing: list[Command] = []
         before: list[Command] = []
         joined_by = ""
@@ -112,24 +129,26 @@ class _Walker:
             if operator:
                 inner += (self._around("tested", stages, operator),)
             first = len(self.script.commands)
-            printing += self._pipeline(stages, inner) if len(stages) > 1 else self._stage(stages[0], inner)
+            printing += self._pipeline(stages, inner) if len(stages) > 1 else self._stage(*stages[0], inner)
             before, joined_by = self.script.commands[first:], operator
         return printing
 
-    def _stage(self, stage: Stage, blocks: Blocks) -> list[Command]:
+    def _stage(self, node: "Node", redirects: "Sequence[Node]", blocks: Blocks) -> list[Command]:
         if len(blocks) > _MAX_NESTING:
             raise _TooDeep
         outer, self.blocks = self.blocks, blocks
         first = len(self.script.commands)
-        printing = self._unit(stage.node, blocks)
-        if stage.redirects and (reader := self._reader(first, blocks)):
-            self._note_gap(stage.node.end_byte, stage.redirects[0].start_byte, reader)
-            printing = self._redirect(printing, stage.redirects, reader)
+        printing = self._unit(node, blocks)
+        if redirects and (reader := self._reader(first, blocks)):
+            self._note_gap(node.end_byte, redirects[0].start_byte, reader)
+            printing = self._redirect(printing, redirects, reader)
         self.blocks = outer
         return printing
 
     def _unit(self, node: "Node", blocks: Blocks) -> list[Command]:
         kind = node.type
+        if kind in ("command", "test_command", "variable_assignment"):
+            return self._plain(node, blocks) or self._simple(node, blocks)
         if kind in _WRAPPING and not self._text(node).startswith("(("):
             return self.sequence(node.children, (*blocks, self._block(_WRAPPING[kind], node)))
         if kind == "if_statement":
@@ -152,7 +171,7 @@ class _Walker:
         printing: list[Command] = []
         for stage in stages:
             first = len(self.script.commands)
-            feeding, printing = printing, self._stage(stage, inner)
+            feeding, printing = printing, self._stage(*stage, inner)
             if reader := self._reader(first, inner):
                 reader.piped_from += feeding
                 for command in feeding:
@@ -161,8 +180,12 @@ class _Walker:
 
     def _reader(self, first: int, blocks: Blocks) -> Command | None:
         """What reads a statement's input: the first command added since `first` that is not part of a word."""
-        added = self.script.commands[first:]
-        return next((c for c in added if all(b.kind != "substitution" for b in c.blocks[len(blocks) :])), None)
+        commands, depth = self.script.commands, len(blocks)
+        for at in range(first, len(commands)):
+            inner = commands[at].blocks[depth:]
+            if not inner or all(block.kind != "substitution" for block in inner):
+                return commands[at]
+        return None
 
     def _guarded(self, nodes: "Sequence[Node]", blocks: Blocks) -> list[Command]:
         """Add a test, and return all of its commands."""
@@ -176,13 +199,14 @@ class _Walker:
     def _if(self, node: "Node", blocks: Blocks, earlier: list[Command], end: int) -> list[Command]:
         children = node.children
         then = next((at for at, child in enumerate(children) if child.type == "then"), 0)
-        clauses = [child for child in children if child.type in ("elif_clause", "else_clause")]
+        clauses = [child for child in children if child.type in _CLAUSES]
         guard = self._guarded(children[1:then], blocks) if then else list(earlier)
         earlier += guard if then else []
         block = self._block("branch", node, children[0].type)
         block.start, block.guard = children[then].end_byte, guard
         block.end = clauses[0].start_byte if clauses else end
-        printing = self.sequence([child for child in children[then + 1 :] if child not in clauses], (*blocks, block))
+        body = [child for child in children[then + 1 :] if child.type not in _CLAUSES]
+        printing = self.sequence(body, (*blocks, block))
         for clause, following in zip_longest(clauses, clauses[1:]):
             printing += self._if(clause, blocks, earlier, following.start_byte if following else node.end_byte)
         return printing
@@ -197,7 +221,7 @@ class _Walker:
         else:
             block.guard = self._guarded(node.children_by_field_name("condition"), blocks)
             block.name = self._text(node.child_by_field_name("variable"))
-            block.words = [self.words.word(item) for item in node.children_by_field_name("value")]
+            block.words = self.words.words(node.children_by_field_name("value"))
         block.start = body[0].start_byte
         return self.sequence(body[0].children, (*blocks, block))
 
@@ -211,6 +235,23 @@ class _Walker:
                 block.header, block.words = node.start_byte, [*subject, *map(self.words.word, patterns)]
                 printing += self.sequence([child for child in arm.children if child not in patterns], (*blocks, block))
         return printing
+
+    def _plain(self, node: "Node", blocks: Blocks) -> list[Command]:
+        """Nothing where a word or an assignment needs the tree."""
+        command = Command(node.start_byte, node.end_byte, blocks)
+        if not (words := self.words.plain.between(command.start, command.end)):
+            return []
+        for word in words:
+            name, sign, _ = self.script.text[word.start : word.end].partition("=")
+            if not sign:
+                break
+            if not (name.isascii() and name.isidentifier()):
+                return []
+            value = Word(word.start + len(name) + 1, word.end, word.after(name + sign).parts)
+            command.assignments.append(Assignment(word.start, word.end, name, (value,)))
+        command.words = words[len(command.assignments) :] if command.assignments else words
+        self.script.commands.append(command)
+        return [command]
 
     def _simple(self, node: "Node", blocks: Blocks) -> list[Command]:
         command = Command(node.start_byte, node.end_byte, blocks)
@@ -251,11 +292,11 @@ class _Walker:
                 self.words.repairs[start] = ";"
 
     def _add_word(self, command: Command, word: Word) -> None:
-        """The grammar splits a few words, such as `a==b` and `$x$`, that the shell does not."""
-        if command.words and self.script.text[(last := command.words[-1]).end : word.start] in ("", "\\\n"):
-            command.words[-1] = Word(last.start, word.end, last.parts + word.parts)
+        last = command.assignments[-1] if command.assignments else None
+        if last and last.words and not last.is_array and self.words.touches(last.end, word.start):
+            command.assignments[-1] = last._replace(end=word.end, words=(self.words.joined(last.words[0], word),))
         else:
-            command.words.append(word)
+            self.words.add(command.words, word)
 
     def _assignment(self, node: "Node") -> Assignment:
         name, _, subscript = self._text(node.child_by_field_name("name")).partition("[")
@@ -267,7 +308,7 @@ class _Walker:
             words = [Word(node.end_byte, node.end_byte, ())]
         else:
             nodes = value.named_children if is_array else [value]
-            words = [self.words.word(item) for item in nodes if item.type != "comment"]
+            words = self.words.words(item for item in nodes if item.type != "comment")
         appends = bool(subscript) or node.children[1].type == "+="
         return Assignment(node.start_byte, node.end_byte, name, tuple(words), is_array or bool(subscript), appends)
 
@@ -277,7 +318,7 @@ class _Walker:
         flat = [part for node in nodes for part in (node, *(c for c in node.children if c.type in REDIRECTS))]
         for redirect, extra in map(self._read_redirect, flat):
             for command in [reader] if redirect.operator.startswith("<") else printing or [last]:
-                command.redirects.append(redirect)
+                command.add_redirect(redirect)
             if extra:
                 for before, word in pairwise([redirect.word, *extra]):
                     self._note_gap(before.end, word.start, reader)
@@ -297,6 +338,6 @@ class _Walker:
                 is_quoted = any(mark in self._text(by_type.get("heredoc_start")) for mark in "'\"\\")
                 word = self.words.heredoc(by_type["heredoc_body"], is_quoted, "<<-" in by_type)
         else:
-            words = [self.words.word(child) for child in node.named_children if child.type != "file_descriptor"]
+            words = self.words.words(child for child in node.named_children if child.type != "file_descriptor")
             word, *extra = words or [word]
         return Redirect(node.start_byte, node.end_byte, operator, word, descriptor), extra

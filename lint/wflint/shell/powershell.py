@@ -29,9 +29,13 @@ class WindowsScript:
         self.text = text
         self.is_cmd = is_cmd
         self.continuation = "^" if is_cmd else "`"
-        pattern = _CMD_TEXT if is_cmd else _POWERSHELL_TEXT
-        self.code = re.sub(pattern, _blank, text)
-        self.expanded = re.sub(pattern, lambda m: _blank(m) if m.lastgroup else re.sub("`.", "__", m[0]), text)
+        self._pattern = _CMD_TEXT if is_cmd else _POWERSHELL_TEXT
+        self._is_all_code = not is_cmd and not any(mark in text for mark in "#'\"`")
+        self.code = text if self._is_all_code else re.sub(self._pattern, _blank, text)
+
+    @cached_property
+    def expanded(self) -> str:
+        return self.text if self._is_all_code else re.sub(self._pattern, _blank_unless_expanded, self.text)
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -57,6 +61,10 @@ class WindowsScript:
 
 def _blank(match: re.Match[str]) -> str:
     return (" " if match.lastgroup == "comment" else "_") * len(match[0])
+
+
+def _blank_unless_expanded(match: re.Match[str]) -> str:
+    return _blank(match) if match.lastgroup else re.sub("`.", "__", match[0])
 
 
 @lru_cache(maxsize=256)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from wflint.shell.script import Command
 from wflint.shell.words import Chars, Computed, Part, Substitution, Word
 
-_NEWLINE = Chars("\n")
+_NEWLINE, _SPACE = Chars("\n"), Chars(" ")
 
 
 def printed(command: Command) -> list[Part] | None:
@@ -37,9 +37,9 @@ def standard_input(command: Command) -> list[Part] | None:
 
 def _echo(arguments: list[Word]) -> list[Part]:
     flags = ""
-    while arguments and re.fullmatch("-[neE]+", arguments[0].literal or ""):
+    while arguments and arguments[0].prefix[:1] == "-" and re.fullmatch("-[neE]+", arguments[0].literal or ""):
         flags, arguments = flags + arguments[0].prefix, arguments[1:]
-    parts = [part for word in arguments for part in (Chars(" "), *word.parts)][1:]
+    parts = [part for word in arguments for part in (_SPACE, *word.parts)][1:]
     if "e" in flags:
         parts = _with_line_breaks(parts)
     return parts if "n" in flags else [*parts, _NEWLINE]

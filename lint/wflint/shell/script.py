@@ -1,7 +1,7 @@
 """A parsed script: a flat list of commands, each knowing the constructs that it stands in."""
 
-from collections.abc import Iterator
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from wflint.shell.words import Part, Variable, Word, all_parts
@@ -87,6 +87,9 @@ class Command:
         "piped_into",
         "program",
         "name",
+        "arguments",
+        "literals",
+        "output",
         "follows_exit",
     )
 
@@ -101,35 +104,36 @@ class Command:
         self.piped_into: Command | None = None
         self.program = 0  # the index of the word that names the program, past `sudo` and the like
         self.name = ""  # the program without its folder, or '' where it is computed or there is none
+        self.arguments: list[Word] = []
+        self.literals: list[str] = []  # the text of each argument, or '' where it is computed
+        self.output: Redirect | None = None  # the redirection that takes its standard output
         self.follows_exit = False  # the script may have ended, without failing, before this
 
-    def skip_wrappers(self) -> None:
-        """Find the program, once all words are read."""
-        at = 0
-        while at < len(self.words):
-            self.program, wrapper = at, self.words[at].literal or ""
+    def add_redirect(self, redirect: Redirect) -> None:
+        self.redirects.append(redirect)
+        if self.output is None and redirect.takes_output:
+            self.output = redirect
+
+    def find_program(self) -> None:
+        """Once all words are read."""
+        words, at = self.words, 0
+        while at < len(words):
+            self.program, wrapper = at, words[at].literal or ""
             self.name = wrapper.rpartition("/")[2]
             if wrapper not in _WRAPPERS:
-                return
+                break
             at += 1
-            while at < len(self.words) and ((text := self.words[at].prefix).startswith("-") or "=" in text):
+            while at < len(words) and ((text := words[at].prefix).startswith("-") or "=" in text):
                 at += 2 if text in _WRAPPER_OPTIONS_WITH_VALUE.get(wrapper, ()) else 1
             at += _WRAPPERS[wrapper]
-
-    @property
-    def arguments(self) -> list[Word]:
-        return self.words[self.program + 1 :]
-
-    @property
-    def literals(self) -> list[str]:
-        """The text of each argument, or '' where it is computed."""
-        return [word.literal or "" for word in self.arguments]
+        self.arguments = words[self.program + 1 :]
+        self.literals = [word.literal or "" for word in self.arguments]
 
     def is_run_of(self, name: str, *subcommands: str) -> bool:
         """`is_run_of("docker", "run")`: the subcommands must be the first arguments that are no options."""
         if self.name != name:
             return False
-        return tuple(text for text in self.literals if not text.startswith("-"))[: len(subcommands)] == subcommands
+        return tuple([text for text in self.literals if text[:1] != "-"][: len(subcommands)]) == subcommands
 
     def option_values(self, *flags: str) -> list[Word]:
         """The values given as `--flag value` or `--flag=value`."""
@@ -143,28 +147,25 @@ class Command:
 
     def inside(self, *kinds: str) -> Block | None:
         """The innermost construct of one of these kinds."""
-        return next((block for block in reversed(self.blocks) if block.kind in kinds), None)
+        for block in reversed(self.blocks):
+            if block.kind in kinds:
+                return block
+        return None
 
     @property
     def is_conditional(self) -> bool:
-        return self.follows_exit or any(block.kind in CONDITIONAL_KINDS for block in self.blocks)
-
-    @property
-    def output(self) -> Redirect | None:
-        """The redirection that takes its standard output."""
-        return next((redirect for redirect in self.redirects if redirect.takes_output), None)
+        return self.follows_exit or (bool(self.blocks) and self.inside(*CONDITIONAL_KINDS) is not None)
 
     @property
     def fed_text(self) -> Word | None:
         """Its heredoc or here-string."""
         return next((redirect.word for redirect in self.redirects if redirect.operator in ("<<", "<<<")), None)
 
-    def all_words(self) -> Iterator[Word]:
-        yield from self.words
-        for assignment in self.assignments:
-            yield from assignment.words
-        for redirect in self.redirects:
-            yield redirect.word
+    def all_words(self) -> list[Word]:
+        if not (self.assignments or self.redirects):
+            return self.words
+        assigned = (word for assignment in self.assignments for word in assignment.words)
+        return [*self.words, *assigned, *(redirect.word for redirect in self.redirects)]
 
 
 class Binding(NamedTuple):
@@ -210,22 +211,34 @@ class Script:
 
     def named(self, *names: str) -> list[Command]:
         by_name = self.by_name
+        if by_name.keys().isdisjoint(names):
+            return []
         found = [command for name in names if name in by_name for command in by_name[name]]
-        return sorted(found, key=lambda command: command.start) if len(found) > 1 else found
+        return sorted(found, key=attrgetter("start"))
 
     def within(self, block: Block) -> list[Command]:
-        return [command for command in self.commands if block in command.blocks]
+        return self._by_block.get(block, [])
+
+    @cached_property
+    def _by_block(self) -> dict[Block, list[Command]]:
+        found: dict[Block, list[Command]] = {}
+        for command in self.commands:
+            for block in command.blocks:
+                found.setdefault(block, []).append(command)
+        return found
 
     @cached_property
     def bindings(self) -> dict[str, list[Binding]]:
         """For each variable, what sets it, in source order."""
         found = [Binding(b.name, b.start, None, (b,), loop=b) for b in self.blocks if b.kind == "loop" and b.name]
+        has_defaults = ":=" in self.text
         for command in self.commands:
             # `X=1 program` sets X for that program alone.
             if not command.words or command.name in _DECLARING:
                 found += [Binding(a.name, a.end, command, command.blocks, a) for a in command.assignments if a.words]
-            found += [Binding(name, command.end, command, command.blocks) for name in _names_set_by(command)]
-            if ":=" in self.text:
+            for name in _names_set_by(command):
+                found.append(Binding(name, command.end, command, command.blocks))
+            if has_defaults:
                 parts = (part for word in command.words for part in all_parts(word.parts))
                 defaulted = (part.name for part in parts if isinstance(part, Variable) and part.operator == ":=")
                 found += [Binding(name, command.end, command, command.blocks) for name in defaulted]
@@ -236,10 +249,10 @@ class Script:
 
     @cached_property
     def parts(self) -> list[Part]:
-        """Every part of every word."""
-        words = {word.start: word for command in self.commands for word in command.all_words()}
-        words |= {word.start: word for block in self.blocks for word in block.words}
-        return [part for word in words.values() for part in all_parts(word.parts)]
+        """Every part of every word in which something is expanded."""
+        words = {word.start: word for command in self.commands for word in command.all_words() if word.literal is None}
+        words |= {word.start: word for block in self.blocks for word in block.words if word.literal is None}
+        return all_parts([part for word in words.values() for part in word.parts])
 
     @cached_property
     def variables(self) -> list[Variable]:

@@ -2,23 +2,19 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from wflint.shell.masking import masked
+from wflint.shell.plain_words import PlainWords
 from wflint.shell.script import Command
 from wflint.shell.words import Chars, Computed, Part, Placeholder, Substitution, Variable, Word, all_parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_ESCAPES = {
-    "": re.compile(r"\\(?:\n|(.))"),
-    '"': re.compile(r'\\(?:\n|([$`"\\]))'),
-    "<<": re.compile(r"\\(?:\n|([$`\\]))"),
-}
+_ESCAPES = {"": r"\\(?:\n|(.))", '"': r'\\(?:\n|([$`"\\]))', "<<": r"\\(?:\n|([$`\\]))"}
 _CONTROLS = {"n": "\n", "t": "\t", "r": "\r"}
-_BRACED = re.compile(r"\$\{([#!]?)(\w+|[@*?$!#-])(?:\[([^\]]*)\])?(:[-=+?]|##|%%|//|\^\^|,,|[-=+?:#%/^,@]|(?=\}))")
+_BRACED = r"\$\{([#!]?)(\w+|[@*?$!#-])(?:\[([^\]]*)\])?(:[-=+?]|##|%%|//|\^\^|,,|[-=+?:#%/^,@]|(?=\}))"
 _EXPANSIONS = frozenset(
     {"simple_expansion", "expansion", "command_substitution", "process_substitution", "arithmetic_expansion"}
 )
@@ -27,10 +23,15 @@ _STRUCTURED = _EXPANSIONS | {"string", "translated_string", "raw_string", "ansi_
 
 class WordReader:
     def __init__(
-        self, text: str, placeholders: Sequence[tuple[int, int]], read_commands: "Callable[[Node], list[Command]]"
+        self,
+        text: str,
+        masked: str,
+        placeholders: Sequence[tuple[int, int]],
+        read_commands: "Callable[[Node], list[Command]]",
     ) -> None:
         self.text = text
-        self.masked = masked(text, placeholders)
+        self.masked = masked
+        self.plain = PlainWords(text, placeholders)
         self.placeholders = placeholders
         self.placeholder_ends = [end for _, end in placeholders]
         self.read_commands = read_commands
@@ -38,13 +39,42 @@ class WordReader:
 
     def word(self, node: "Node") -> Word:
         start, end = node.start_byte, node.end_byte
-        if node.type == "word" and "\\" not in (text := self.text[start:end]) and text == self.masked[start:end]:
-            return Word(start, end, (Chars(text),))
+        if (plain := self.plain.between(start, end)) and len(plain) == 1 and plain[0].start == start:
+            return plain[0]
         return Word(start, end, tuple(self._parts(node, "")))
+
+    def words(self, nodes: "Iterable[Node]") -> list[Word]:
+        found: list[Word] = []
+        for node in nodes:
+            self.add(found, self.word(node))
+        return found
+
+    def add(self, words: list[Word], word: Word) -> None:
+        """The grammar splits a few words, such as `a==b` and `$x/$y/a/$z`, that the shell does not."""
+        if words and self.touches(words[-1].end, word.start):
+            words[-1] = self.joined(words[-1], word)
+        else:
+            words.append(word)
+
+    def joined(self, first: Word, second: Word) -> Word:
+        """The split may lie between a `$` and its name."""
+        is_dollar = self.text[first.end - 1] == "$" and self.text[first.end - 2 : first.end - 1] not in ("\\", "$")
+        is_bare = self.text[second.start] not in "\"'\\"
+        name = re.match(r"[A-Za-z_]\w*", second.prefix, re.ASCII) if is_dollar and is_bare else None
+        if name is None or not first.parts or not isinstance(last := first.parts[-1], Chars):
+            return Word(first.start, second.end, first.parts + second.parts)
+        before = (*first.parts[:-1], Chars(last.text[:-1])) if last.text[:-1] else first.parts[:-1]
+        variable = Variable(first.end - 1, second.start + name.end(), name[0])
+        return Word(first.start, second.end, (*before, variable, *second.after(name[0]).parts))
+
+    def touches(self, end: int, start: int) -> bool:
+        return end == start or self.text[end:start] == "\\\n"
 
     def heredoc(self, body: "Node", is_quoted: bool, strips_tabs: bool) -> Word:
         # The grammar leaves out the blanks that open the body, and takes in those before the delimiter.
-        opening = len(self.text[: body.start_byte].rstrip())
+        opening = body.start_byte
+        while opening and self.text[opening - 1].isspace():
+            opening -= 1
         start = self.text.find("\n", opening, body.start_byte) + 1 or body.start_byte
         end = max(start, self.text.rfind("\n", start, body.end_byte) + 1)
         if not is_quoted:  # It also misses an expansion that follows a line's indentation.
@@ -144,7 +174,7 @@ class WordReader:
 
     def _braced(self, node: "Node", start: int, quote: str) -> Part:
         end = node.end_byte
-        match = _BRACED.match(self.text, start, end)
+        match = re.compile(_BRACED).match(self.text, start, end)
         if match is None:
             return Computed(start, end, tuple(self._between(node, start + 2, end - 1, quote)))
         operator = {"#": "length", "!": "indirect"}.get(match[1], match[4])
@@ -187,5 +217,5 @@ class WordReader:
             if quote == "$'":
                 text = re.sub(r"""\\([ntr\\'"])""", lambda match: _CONTROLS.get(match[1], match[1]), text)
             elif quote in _ESCAPES:
-                text = _ESCAPES[quote].sub(r"\1", text)
+                text = re.sub(_ESCAPES[quote], r"\1", text)
         return [Chars(text, bool(quote))] if text else []

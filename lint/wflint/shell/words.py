@@ -1,6 +1,6 @@
 """A word of a script, as the parts that the shell expands and joins."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -59,30 +59,24 @@ class Computed(NamedTuple):
 Part = Chars | Placeholder | Variable | Substitution | Computed
 
 
-class Word(NamedTuple):
-    start: int
-    end: int
-    parts: tuple[Part, ...]
+class Word:
+    """`prefix` is the literal text before the first expansion, and `literal` all of it if nothing is expanded."""
 
-    @property
-    def literal(self) -> str | None:
-        """The word's text, if nothing in it is expanded."""
-        text = ""
-        for part in self.parts:
-            if not isinstance(part, Chars):
-                return None
-            text += part.text
-        return text
+    __slots__ = ("start", "end", "parts", "prefix", "literal")
 
-    @property
-    def prefix(self) -> str:
-        """The literal text before the first expansion."""
+    def __init__(self, start: int, end: int, parts: tuple[Part, ...]) -> None:
+        self.start = start
+        self.end = end
+        self.parts = parts
         text = ""
-        for part in self.parts:
-            if not isinstance(part, Chars):
+        for part in parts:
+            if type(part) is not Chars:
+                self.literal: str | None = None
                 break
             text += part.text
-        return text
+        else:
+            self.literal = text
+        self.prefix = text
 
     def after(self, prefix: str) -> "Word":
         """The rest of a word that starts with this literal text, such as the value of `--flag=value`."""
@@ -93,11 +87,13 @@ class Word(NamedTuple):
         return Word(self.start, self.end, tuple(parts))
 
 
-def all_parts(parts: Iterable[Part]) -> Iterator[Part]:
+def all_parts(parts: Iterable[Part]) -> list[Part]:
     """With those inside `${ }` and arithmetic. A substitution's commands are commands of the script."""
+    found = []
     for part in parts:
-        yield part
-        if isinstance(part, Variable):
-            yield from all_parts(part.operand)
-        elif isinstance(part, Computed):
-            yield from all_parts(part.inner)
+        found.append(part)
+        if type(part) is Variable and part.operand:
+            found += all_parts(part.operand)
+        elif type(part) is Computed:
+            found += all_parts(part.inner)
+    return found

@@ -28,7 +28,7 @@ from wflint.api import (
 )
 
 
-@rule("env/out-of-scope", Severity.WARNING)
+@rule("env/out-of-scope", Severity.WARNING, yields_to=("expression/not-allowed",))
 def check(job: Job, facts: Facts) -> Iterator[Finding]:
     for read, cause, source, _ in unset_reads(facts, job):
         if cause in (Cause.OTHER_STEP, Cause.OTHER_JOB) and source:

@@ -41,7 +41,7 @@ _WORDING = {
 }
 
 
-@rule("env/read-too-early", Severity.WARNING)
+@rule("env/read-too-early", Severity.WARNING, yields_to=("expression/not-allowed",))
 def check(job: Job, facts: Facts) -> Iterator[Finding]:
     for read, cause, source, _ in unset_reads(facts, job):
         if cause in _WORDING and source:

@@ -22,6 +22,7 @@ from wflint.api import (
     Facts,
     Finding,
     Severity,
+    Text,
     code,
     rule,
 )
@@ -32,7 +33,7 @@ from wflint.shell.exports import ENV
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     for names in env_tables(definition):
         for name, text in names.items():
-            if _is_overridden(name, definition) and not text.reads(*name.lower().split("_", 1)):
+            if _is_overridden(name, definition) and not _is_runners_value(name, text):
                 yield Finding(
                     f"this has no effect: the runner sets {code(name)} anew for every step",
                     text.key_span,
@@ -43,6 +44,10 @@ def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
             if step.run and export.target == ENV and is_listed("not_for_github_env", export.name or ""):
                 message = f"the runner refuses {code(export.name or '')} in `GITHUB_ENV`"
                 yield Finding(message, step.run.span_of(export), help="set it under `env`")
+
+
+def _is_runners_value(name: str, text: Text) -> bool:
+    return bool(text.reads(*name.lower().split("_", 1))) or (name, text.literal) == ("GITHUB_ACTIONS", "true")
 
 
 def _is_overridden(name: str, definition: Definition) -> bool:

@@ -31,7 +31,11 @@ from wflint.api import (
 from wflint.source.edits import replace_in
 
 
-@rule("env/undefined-variable", Severity.WARNING, yields_to=("shell/variable-syntax", "shell/malformed-assignment"))
+@rule(
+    "env/undefined-variable",
+    Severity.WARNING,
+    yields_to=("shell/variable-syntax", "shell/malformed-assignment", "expression/not-allowed"),
+)
 def check(job: Job, facts: Facts) -> Iterator[Finding]:
     for read, cause, _, guess in unset_reads(facts, job):
         if cause is Cause.NOT_IN_CONTEXT:
@@ -50,7 +54,7 @@ def check(job: Job, facts: Facts) -> Iterator[Finding]:
                 f"{code(read.span.text)} is empty: nothing sets {code(read.name)}",
                 read.span,
                 help=_help(read, guess),
-                severity=Severity.NOTE if read.is_only_logged else None,
+                severity=Severity.NOTE if read.is_only_logged or (read.is_whole_folder and not guess) else None,
                 fix=_fix(read, guess),
             )
 

@@ -39,7 +39,7 @@ from wflint.source.edits import replace_in
     yields_to=("cache/shell-syntax-in-key", "cache/unusable-path", "artifact/unusable-path"),
 )
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
-    for found in unexpanded_values(definition):
+    for found in unexpanded_values(facts, definition):
         right = _as_expression(found)
         if found.place == "file":
             reason, help = "it is quoted against the shell, and the runner does not expand it", "use double quotes"

@@ -30,13 +30,19 @@ from wflint.api import (
     Severity,
     Step,
     StepRun,
+    Text,
     rule,
 )
+from wflint.shell.dialect import parse_shell
+
+
+def _may_name_sh(setting: Text) -> bool:
+    return setting.literal is None or parse_shell(setting.literal).name in ("sh", "dash")
 
 
 def _may_be_sh(step: Step) -> bool:
     setting = step.shell_setting
-    is_possible = setting.text != "bash" if setting else step.job.container is not None
+    is_possible = _may_name_sh(setting) if setting else step.job.container is not None
     return is_possible and step.script is not None and bool(bashisms(step.script))
 
 
@@ -45,7 +51,7 @@ def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
     step, shell = run.step, run.shell
     if step.run is None or step.script is None or shell is None or shell.name not in ("sh", "dash"):
         return
-    program = "dash" if shell.name == "dash" else sh_program(run)
+    program = "dash" if shell.name == "dash" else sh_program(facts, run)
     marks = [] if program == "bash" else bashisms(step.script, is_busybox=program == "busybox")
     if len(shells(facts, step)) > 1:  # a branch may be meant for the legs that have bash
         marks = outside_branches(step.script, marks)

@@ -26,7 +26,7 @@ steps:
 from collections.abc import Iterator
 from functools import partial
 
-from wflint.analysis.scripts.dialects import variables_in_bash_form, variables_in_cmd_form
+from wflint.analysis.scripts.dialects import is_harmless_read, variables_in_bash_form, variables_in_cmd_form
 from wflint.analysis.scripts.environment import is_provided
 from wflint.analysis.scripts.shells import set_shell, shell_evidence, shell_where, shells, windows_script
 from wflint.api import (
@@ -44,10 +44,10 @@ from wflint.source.edits import replace_in
 
 @rule("shell/variable-syntax", Severity.WARNING, only=has_script)
 def check(step: Step, facts: Facts) -> Iterator[Finding]:
-    if step.run is None:
+    if step.run is None or not ("$" in step.run.text or "%" in step.run.text):
         return
     is_env, run = partial(is_provided, facts, step), step.run
-    script = windows_script(facts, step) if "$" in run.text or "%" in run.text else None
+    script = windows_script(facts, step)
     if script and (marks := list(variables_in_bash_form(script, is_env))):
         first, is_only_shell = marks[0], len(shells(facts, step)) == 1
         edits = (replace_in(run.scalar, mark.start, mark.end, mark.replacement or "") for mark in marks)
@@ -59,6 +59,7 @@ def check(step: Step, facts: Facts) -> Iterator[Finding]:
             if is_only_shell
             else "set `shell: bash`",
             related=[*shell_evidence(step), *(run.span_of(mark).label("nor does this") for mark in marks[1:3])],
+            severity=Severity.NOTE if all(is_harmless_read(facts, step, script, mark) for mark in marks) else None,
             fix=Fix.unsafe("read the environment", *edits)
             if is_only_shell
             else Fix.unsafe("set `shell: bash`", set_shell(step, "bash")),

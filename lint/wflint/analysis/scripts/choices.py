@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
-from wflint.analysis.facts import Facts
+from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.scripts.commands import case_patterns, comparisons
 from wflint.analysis.scripts.shells import likely_script
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Value
-from wflint.model.workflow import Step
+from wflint.model.workflow import Step, Workflow
 from wflint.shell.words import Variable, Word
 from wflint.wording import nearest
 
@@ -35,7 +35,8 @@ def impossible_comparisons(facts: Facts, step: Step) -> Iterator[Impossible]:
     tests = list(comparisons(step.script))
     for position, (subject, wanted, is_pattern) in enumerate([*tests, *case_patterns(step.script)]):
         part, text = subject.parts[0], wanted.prefix
-        if isinstance(part, Variable) and (part.operator or part.name in step.script.bindings):
+        # A test for `null` guards against a key that a later leg may lack.
+        if text == "null" or (isinstance(part, Variable) and (part.operator or part.name in step.script.bindings)):
             continue
         written = step.run.source_of(subject)
         if written not in known:
@@ -47,6 +48,9 @@ def impossible_comparisons(facts: Facts, step: Step) -> Iterator[Impossible]:
         # Versions and sizes differ from their neighbours by little.
         guess = same or (None if any(map(str.isdigit, text)) else nearest(text, values))
         other = _key_with(facts, step, text) if source.startswith("matrix.") and not same else None
+        # A value that the key has in another job is no slip.
+        if guess and not same and (source, text) in _matrix_values(facts, step.job.workflow):
+            guess = None
         # A `case` often lists more than it needs.
         if other or guess or position < len(tests):
             yield Impossible(wanted, source, [value for value in values if value], other, guess)
@@ -78,3 +82,9 @@ def _key_with(facts: Facts, step: Step, text: str) -> str | None:
         return None
     cells = (cell for run in facts.runs(step.job) for cell in run.leg.values.items())
     return next((key for key, value in cells if value.text == text), None)
+
+
+@analysis
+def _matrix_values(facts: Facts, workflow: Workflow) -> set[tuple[str, str | None]]:
+    legs = (run.leg for job in workflow.all_jobs for run in facts.runs(job))
+    return {(f"matrix.{key}", value.text) for leg in legs for key, value in leg.values.items()}

@@ -31,9 +31,9 @@ class OldCommand(NamedTuple):
 
 
 def old_commands(facts: Facts, step: Step, *names: str) -> Iterator[OldCommand]:
-    if step.run is None or not any(name in step.run.text for name in names):
+    text = step.run.text if step.run else ""
+    if not ("::" in text or "##[" in text) or not any(name in text for name in names):
         return
-    text = step.run.text
     for match in re.finditer(rf"(?:::|##\[)({'|'.join(names)})(?:\s+name=([^:;\]\n]+))?(?:::|;?\])", text):
         before = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
         if not re.search(r"^\s*#|\b(?:grep|rg|sed)\b[^|;&]*$", before):
@@ -81,7 +81,7 @@ def malformed_tests(script: Script) -> Iterator[Mark]:
                 yield Mark(words[0].start, words[1].end, "glued")
             else:
                 yield from _glued_comparisons(words)
-        elif re.match(r"""\[\[?["$!-]""", first) and script.text[command.end - 1] == "]":
+        elif first[:1] == "[" and re.match(r"""\[\[?["$!-]""", first) and script.text[command.end - 1] == "]":
             yield Mark(words[0].start, words[0].end, "glued")
 
 
@@ -95,8 +95,9 @@ def _glued_comparisons(words: list[Word]) -> Iterator[Mark]:
 
 def malformed_assignments(script: Script) -> Iterator[Mark]:
     """`NAME = value` and `$NAME=value`. `what` is the name."""
+    has_blank = " = " in script.text
     for command in script.commands:
-        if command.piped_from or not command.words:
+        if command.piped_from or not command.words or not (has_blank or script.text[command.start] == "$"):
             continue
         at = command.start + (len("export ") if command.name == "export" else 0)
         if match := re.compile(r"([A-Z][A-Z0-9_]*|[a-z]+_\w+) += +(?=[^\s;])").match(script.text, at):

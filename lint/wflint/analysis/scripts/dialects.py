@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.scripts.programs import listed
-from wflint.analysis.scripts.shells import Mark, posix_shell
+from wflint.analysis.scripts.shells import Mark, posix_shell, shells
 from wflint.expr.syntax import Literal
 from wflint.model.workflow import Step
 from wflint.shell.grammar import CLOSING_WORDS, find_flaw
@@ -18,13 +18,14 @@ _BASH_COMMANDS = ("((", "declare", "typeset", "mapfile", "readarray", "pushd", "
 _BUSYBOX_COMMANDS = ("[[", "source", "let")
 _BASH_VARIABLES = ("PIPESTATUS", "BASH_REMATCH", "BASH_SOURCE", "OSTYPE", "SECONDS")
 _STATEMENT = r"(?m)(?:^|[;&{])[ \t]*"
+# Each starts with text that every match has.
 _BASH_ON_WINDOWS = (
-    (_STATEMENT + r"(export)[ \t]+\w+=", "`export`"),
-    (_STATEMENT + r"(source)[ \t]+[^\s=]", "`source`"),
-    (_STATEMENT + r"(set[ \t]+-[euxo]+)\b", "`set` with options"),
-    (_STATEMENT + r"(if[ \t]+(?:![ \t]+)?\[\[?)[ \t]", "`if [ ]`"),
-    (_STATEMENT + r"(for[ \t]+\w+[ \t]+in)[ \t]", "`for ... in`"),
-    (r"[ \t](<<-?)[ \t]*\w+", "a heredoc"),
+    ("export", _STATEMENT + r"(export)[ \t]+\w+=", "`export`"),
+    ("source", _STATEMENT + r"(source)[ \t]+[^\s=]", "`source`"),
+    ("set", _STATEMENT + r"(set[ \t]+-[euxo]+)\b", "`set` with options"),
+    ("[", _STATEMENT + r"(if[ \t]+(?:![ \t]+)?\[\[?)[ \t]", "`if [ ]`"),
+    ("for", _STATEMENT + r"(for[ \t]+\w+[ \t]+in)[ \t]", "`for ... in`"),
+    ("<<", r"[ \t](<<-?)[ \t]*\w+", "a heredoc"),
 )
 
 
@@ -88,14 +89,17 @@ def _not_in_dash(command: Command) -> Iterator[Mark]:
 def bash_on_windows(script: WindowsScript, is_windows: Callable[[], bool]) -> list[Mark]:
     """What bash takes and PowerShell or cmd does not, in source order."""
     code = script.code
-    found = [Mark(*match.span(1), what) for pattern, what in _BASH_ON_WINDOWS for match in re.finditer(pattern, code)]
-    for match in re.finditer(r"(?m)^(?![ \t]*(?:cd|pushd|dir|ls)[ \t]+\\$).*[ \t](\\)$(?=\n[ \t]*\S)", code):
+    likely = ((pattern, what) for sign, pattern, what in _BASH_ON_WINDOWS if sign in code)
+    found = [Mark(*match.span(1), what) for pattern, what in likely for match in re.finditer(pattern, code)]
+    continuing = r"(?m)^(?![ \t]*(?:cd|pushd|dir|ls)[ \t]+\\$).*[ \t](\\)$(?=\n[ \t]*\S)"
+    for match in re.finditer(continuing, code) if "\\\n" in code else ():
         found.append(Mark(*match.span(1), "a `\\` that continues a line", script.continuation))
-    for line in script.lines:
+    for line in script.lines if "=" in code else ():
         if assignment := re.match(r"[A-Za-z_]\w*=", line.code):
             found.append(Mark(line.start, line.start + assignment.end(), "an assignment of this form"))
     # Elsewhere `rm` is the real program, and the device exists.
-    unix = [] if script.is_cmd else list(re.finditer(_STATEMENT + r"(rm[ \t]+-(?:rf|fr))\b|>[ \t]*(/dev/null)", code))
+    is_likely = not script.is_cmd and ("-rf" in code or "-fr" in code or "/dev/null" in code)
+    unix = list(re.finditer(_STATEMENT + r"(rm[ \t]+-(?:rf|fr))\b|>[ \t]*(/dev/null)", code)) if is_likely else []
     if unix and is_windows():
         found += [Mark(*match.span(match.lastindex or 0), f"`{match[match.lastindex or 0]}`") for match in unix]
     return sorted(found, key=lambda mark: mark.start)
@@ -106,9 +110,11 @@ def powershell_under_bash(facts: Facts, step: Step) -> Mark | None:
     """The first sign that a script which bash runs was written for PowerShell."""
     if step.run is None:
         return None
-    text, verbs = step.run.text, listed("powershell_verbs")
-    signs = list(re.finditer(r"\$\{?[Ee][Nn][Vv]:[A-Za-z_]\w*\}?", text)) if ":" in text else []
-    signs += [match for match in re.finditer(r"([A-Z][A-Za-z]+)-[A-Z][a-z]\w*", text) if match[1] in verbs]
+    text = step.run.text
+    signs = list(re.finditer(r"\$\{?[Ee][Nn][Vv]:[A-Za-z_]\w*\}?", text)) if "env:" in text.lower() else []
+    if "-" in text and re.search("-[A-Z][a-z]", text):
+        verbs = listed("powershell_verbs")
+        signs += [match for match in re.finditer(r"([A-Z][A-Za-z]+)-[A-Z][a-z]\w*", text) if match[1] in verbs]
     if not signs or posix_shell(facts, step) is None:
         return None
     if (script := step.script) is not None:
@@ -125,7 +131,9 @@ def powershell_under_bash(facts: Facts, step: Step) -> Mark | None:
 @analysis
 def syntax_flaw(facts: Facts, step: Step) -> Flaw | None:
     """None also where an expression may supply what is missing, or the script is PowerShell's."""
-    if step.run is None or (step.script is not None and not _may_hide_flaw(step.script)):
+    if step.run is None or not any(shell and shell.is_posix for shell in shells(facts, step)):
+        return None
+    if step.script is not None and not _may_hide_flaw(step.script):
         return None
     flaw = find_flaw(step.run.text, step.placeholders)
     if flaw is None or posix_shell(facts, step) is None or powershell_under_bash(facts, step):
@@ -156,20 +164,35 @@ def _may_hide_flaw(script: Script) -> bool:
 def variables_in_bash_form(script: WindowsScript, is_env: Callable[[str], bool]) -> Iterator[Mark]:
     """`$NAME` for an environment variable. `what` is the name."""
     text = script.expanded
-    if re.search(r"(?im)^[ \t]*\.[ \t]|\b(?:set|new)-variable|invoke-expression|\biex\b|\bparam[ \t]*\(", text):
+    reads = [match for match in script.mentions_of(r"\$(?:(\w++)(?!:\w)|\{(\w+)\})") if is_env(match[1] or match[2])]
+    unseen = r"(?im)^[ \t]*\.[ \t]|\b(?:set|new)-variable|invoke-expression|\biex\b|\bparam[ \t]*\("
+    if not reads or re.search(unseen, text):
         return
     own = {match[1].lower() for match in script.mentions_of(r"\$(?:global:|script:)?(\w+)\}?[ \t]*(?:\+?=|,|in\b)")}
-    for match in script.mentions_of(r"\$(?:(\w++)(?!:\w)|\{(\w+)\})"):
+    for match in reads:
         name = match[1] or match[2]
         line = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
         if script.is_cmd and re.search(r"(?i)sh\b|wsl|powershell|make\b", line):
             continue
-        if name.lower() not in own and name.lower() not in ("home", "pwd") and is_env(name):
+        if name.lower() not in own and name.lower() not in ("home", "pwd"):
             right = f"%{name}%" if script.is_cmd else f"$env:{name}" if match[1] else f"${{env:{name}}}"
             yield Mark(*match.span(), name, right)
 
 
 def variables_in_cmd_form(text: str, is_env: Callable[[str], bool]) -> Iterator[Mark]:
     """`%NAME%`, in a script that hands nothing to cmd and has no template to fill in."""
-    if "%" in text and not re.search(r"(?i)\bcmd\b|\.bat\b|\bsed\b|replace|\breg\b|setx|ExpandEnv", text):
-        yield from (Mark(*match.span(), match[1]) for match in re.finditer(r"%(\w{3,})%", text) if is_env(match[1]))
+    found = [match for match in re.finditer(r"%(\w{3,})%", text) if is_env(match[1])] if "%" in text else []
+    if found and not re.search(r"(?i)\bcmd\b|\.bat\b|\bsed\b|replace|\breg\b|setx|ExpandEnv", text):
+        yield from (Mark(*match.span(), match[1]) for match in found)
+
+
+def is_harmless_read(facts: Facts, step: Step, script: WindowsScript, mark: Mark) -> bool:
+    """Whether the variable is only logged, or is empty anyway wherever the shell is not bash."""
+    text = script.code
+    start = text.rfind("\n", 0, mark.start) + 1
+    if re.compile(r"(?i)[ \t]*(?:echo|write-\w+) [^|>;&\n]*(?:\n|$)").match(text, start):
+        return True
+    if (declared := step.env.get(mark.what)) is None:
+        return False
+    runs = (run for run in facts.runs(step) if not (run.shell and run.shell.is_posix))
+    return all(run.value(declared).text == "" for run in runs)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from fnmatch import fnmatchcase, translate
 from functools import cache, cached_property
 
 from wflint.analysis.dryrun.timeline import Site, Timeline
@@ -14,14 +13,28 @@ from wflint.shell.exports import ENV
 from wflint_schemas import table
 
 
+class _Names:
+    """Patterns of the forms `A`, `A*B` and `A*B*C`. Plain comparisons spare each run the compiling of long patterns."""
+
+    def __init__(self, patterns: list[str]) -> None:
+        self._exact = frozenset(patterns)
+        pieces = (pattern.split("*") for pattern in patterns if "*" in pattern)
+        self._wild = [(head, "".join(middle), tail) for head, *middle, tail in pieces]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._exact or any(
+            name.startswith(head) and name.endswith(tail) and middle in name for head, middle, tail in self._wild
+        )
+
+
 @cache
-def _names(key: str) -> re.Pattern[str]:
-    return re.compile("|".join(map(translate, table("environment")[key])))
+def _names(key: str) -> _Names:
+    return _Names(table("environment")[key])
 
 
 def is_listed(key: str, name: str) -> bool:
     """Whether a name matches a list of the table `environment`."""
-    return _names(key).match(name) is not None
+    return name in _names(key)
 
 
 def is_built_in(name: str) -> bool:
@@ -80,8 +93,10 @@ class Environment:
 
     def has(self, site: Site, name: str, sees_step_env: bool = True) -> bool:
         """Whether `env` or an earlier script sets the name, or may."""
-        is_declared = any(name in names or names.is_open for names in self.tables(site)[0 if sees_step_env else 1 :])
-        return is_declared or self.writer_before(site.order, name) is not None
+        for names in self.tables(site)[0 if sees_step_env else 1 :]:
+            if name in names or names.is_open:
+                return True
+        return self.writer_before(site.order, name) is not None
 
     def has_unnamed_writes(self, site: Site) -> bool:
         return self.writer_before(site.order, None) is not None
@@ -91,25 +106,32 @@ class Environment:
         return [(s.order, exported_by(s.step)) for s in self.timeline.sites if s.step.uses and s.inner is None]
 
     @cached_property
-    def _patterns(self) -> dict[str, int]:
-        return {pattern: order for order, patterns in reversed(self._actions) for pattern in patterns or ()}
+    def _exporters(self) -> list[tuple[int, _Names]]:
+        first = {tuple(patterns): order for order, patterns in reversed(self._actions) if patterns}
+        return [(order, _Names(list(patterns))) for patterns, order in first.items()]
 
     def action_exports(self, order: int, name: str) -> bool:
-        return any(first < order and fnmatchcase(name, pattern) for pattern, first in self._patterns.items())
+        return any(first < order and name in names for first, names in self._exporters)
 
     @cached_property
-    def opaque_orders(self) -> list[int]:
-        """Where something runs that may set any variable."""
-        scripts = (
-            site.order
-            for site in self.timeline.sites
-            if site.step.run
-            and (runs_unknown_code(site.step) or any(e.target == ENV and e.name is None for e in site.step.exports))
-        )
-        return sorted([*scripts, *(order for order, patterns in self._actions if patterns is None)])
+    def unknown_actions(self) -> list[int]:
+        """Where an action runs that may set any variable."""
+        return [order for order, patterns in self._actions if patterns is None]
+
+    @cached_property
+    def _first_opaque(self) -> int | None:
+        """Where something first runs that may set any variable."""
+        action = self.unknown_actions[0] if self.unknown_actions else None
+        for site in self.timeline.sites:
+            step = site.step
+            if site.order == action or (
+                step.run and (runs_unknown_code(step) or any(e.target == ENV and e.name is None for e in step.exports))
+            ):
+                return site.order
+        return None
 
     def is_opaque_before(self, site: Site) -> bool:
-        return bool(self.opaque_orders) and self.opaque_orders[0] < site.order
+        return self._first_opaque is not None and self._first_opaque < site.order
 
 
 @analysis

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wflint.analysis.facts import Facts
 from wflint.analysis.user_cache import UserCache
 from wflint.model.workflow import Step
+from wflint.shell.masking import filled
 
 
 class Comment(NamedTuple):
@@ -24,11 +25,7 @@ class Comment(NamedTuple):
 def with_fillers(step: Step) -> str:
     """The script with a word of the same length for each `${{ }}`."""
     assert step.run is not None
-    pieces, at = [], 0
-    for start, end in step.placeholders:
-        pieces += [step.run.text[at:start], "_" * (end - start)]
-        at = end
-    return re.sub("[\0\ud800-\udfff]", "_", "".join([*pieces, step.run.text[at:]]))
+    return re.sub("[\0\ud800-\udfff]", "_", filled(step.run.text, step.placeholders))
 
 
 class Batch:

@@ -138,7 +138,8 @@ def _is_work(skipped: list[Command]) -> bool:
 
 def masked_on_windows(script: WindowsScript) -> Iterator[tuple[Line, Line]]:
     """A test, and the later program whose exit code replaces its own."""
-    if re.search(r"(?i)lastexitcode|\$\?|PSNativeCommandUse|errorlevel", script.text):
+    text = script.text.lower()
+    if any(sign in text for sign in ("lastexitcode", "$?", "psnativecommanduse", "errorlevel")):
         return
     last = None
     for line in reversed(script.lines):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
 from wflint.analysis.scripts.programs import listed
@@ -56,13 +57,15 @@ def broken_continuations(run: Text, script: Script) -> Iterator[Mark]:
 def stranded_arguments(script: Script) -> Iterator[tuple[Word, Command]]:
     """The first word of a line that was meant to continue a command, with that command."""
     text, reported = script.text, None
+    if "\\\n" not in text and not any(c.words and c.words[0].prefix[:1] == "-" for c in script.commands):
+        return
     commands = sorted((c for c in script.commands if not c.inside("substitution")), key=lambda c: c.start)
     inner = (command for command in script.commands if command.inside("substitution"))
     for before, command in [*pairwise(commands), *pairwise(inner)]:
         if not command.words or command.assignments or _before(text, command.start).strip():
             continue
         word, gap = command.words[0], text[_end(before) : command.start]
-        is_option = re.match(r"--?\w", word.prefix) is not None
+        is_option = word.prefix[:1] == "-" and re.match(r"--?\w", word.prefix) is not None
         if not (is_option or _is_aligned(text, before, command)) or re.sub(r"#.*|[\s\\]", "", gap) or not gap:
             continue
         # An expression may hold the `\`, and one that blanks follow is another finding.
@@ -90,14 +93,22 @@ def stranded_options(script: WindowsScript) -> Iterator[Mark]:
             yield Mark(line.start, line.start + option.end(), option[0])
 
 
+@cache
+def _opening_programs() -> frozenset[str]:
+    return frozenset(opening.partition(" ")[0] for opening in listed("command_openings"))
+
+
 def joined_commands(run: Text, script: Script) -> Iterator[Mark]:
     """A line that is a command, but is taken for arguments. `what` is 'folded' or 'continued'."""
     text, is_folded = run.text, run.scalar.style != "|"
     if "\\\n" not in text and not (is_folded and "\n" in run.scalar.span.text):
         return
+    programs = _opening_programs()
     for command in script.commands:
         words = command.words
         for at in range(command.program + 1, len(words)):
+            if words[at].prefix not in programs:
+                continue
             word, gap = words[at], (words[at - 1].end, words[at].start)
             pair = " ".join(text[each.start : each.end] for each in words[at : at + 2])
             opening = next((each for each in (pair, pair.partition(" ")[0]) if each in listed("command_openings")), "")

@@ -50,6 +50,12 @@ class Read(NamedTuple):
     def span(self) -> Span:
         return self.text.scalar.span_of(self.start, self.end)
 
+    @property
+    def is_whole_folder(self) -> bool:
+        """Whether it is all of a `working-directory`, which when empty is the workspace."""
+        is_alone = self.text.text[: self.start].strip() == "${{" and self.text.text[self.end :].strip() == "}}"
+        return is_alone and self.text is self.site.step.working_directory
+
 
 class Unset(NamedTuple):
     """`source` is where the name is set, to no avail. `guess` is a name that is set, and may have been meant."""
@@ -84,7 +90,7 @@ class _Judge:
     def unexplained_reads(self) -> Iterator[Read]:
         sites = self.timeline.frame.sites
         for field in self.job.fields:
-            if field.step is not None and "env" in field.text.text.lower():
+            if field.step is not None and field.text.reads("env"):
                 yield from self._context_reads(field, sites[field.step.index])
         for site in sites:
             if site.step.run and "$" in site.step.run.text:
@@ -114,19 +120,22 @@ class _Judge:
         assert step.run is not None
         text = step.run.text
         # Most scripts read only what is plainly set, and need no walk.
-        named = set(re.findall(r"\$\{?(?:[Ee]nv:)?([A-Za-z_]\w*)", text))
-        if all(is_built_in(name) or self._is_set(site, name) or _is_assigned(text, name) for name in named):
+        named = {name for name in re.findall(r"\$\{?(?:[Ee]nv:)?([A-Za-z_]\w*)", text) if not is_built_in(name)}
+        if named and "=" in text:
+            named.difference_update(re.findall(r"\n(\w+)=", "\n" + text))
+        if all(self._is_set(site, name) for name in named):
             return
         variables = step.script.variables if step.script else []
         bound = step.script.bindings if step.script else {}
         unset = [v for v in variables if v.name not in bound and v.name.isidentifier() and not is_built_in(v.name)]
-        unset = [variable for variable in unset if not self._is_set(site, variable.name)]
+        unset = [v for v in unset if not is_listed("set_by_machines", v.name) and not self._is_set(site, v.name)]
         if unset and (script := likely_script(self.facts, step)) and not powershell_under_bash(self.facts, step):
             optional = {each.name for each in unset if each.operator.lstrip(":") in ("-", "=", "+")}
             optional |= set(re.findall(r"""-[znv] +["']?\$?\{?(\w+)""", text))
             optional |= set(re.findall(r"""\b(\w+)=["']?(?:\$\{?\1\}?[: ,]|\S{0,200}[:,]\$\{?\1\b)""", text))  # A=$A:b
+            hidden = _set_inside(text)
             for variable in unset:
-                if text[variable.start] == "$" and not _is_set_inside(text, variable.name):
+                if text[variable.start] == "$" and variable.name not in hidden:
                     is_optional = variable.name in optional
                     is_logged = _is_logged(script, variable.start)
                     yield Read(
@@ -134,11 +143,11 @@ class _Judge:
                     )
         elif "env:" in text.lower() and (other := windows_script(self.facts, step)):
             names = {name.lower() for name in self._names_at(site)} | {m[1].lower() for m in other.env_assignments}
+            tested = set(re.findall(r"(?:if *\(|isnullor\w+\(|-not +)!?\$env:(\w+)", text.lower()))
             for match in other.mentions_of(r"\$\{?env:(\w+)\}?"):
                 name = match[1]
                 if name.lower() not in names and not is_built_in(name.upper()) and not self._is_set(site, name):
-                    is_tested = re.search(rf"(?i)(?:if *\(|IsNullOr\w+\(|-not +)!?\$env:{name}\b", text) is not None
-                    yield Read(name, step.run, *match.span(), site, False, is_tested)
+                    yield Read(name, step.run, *match.span(), site, False, name.lower() in tested)
 
     def _names_at(self, site: Site) -> list[str]:
         written = (
@@ -192,11 +201,22 @@ class _Judge:
             if span is not None:
                 return Unset(read, Cause.EARLIER_SCRIPT, span.label("lasts only until this script ends"))
         for step in sorted(self._declaring.get(name, []), key=lambda step: abs(step.index - own.index)):
-            # That another step has to set it shows that nothing before that step did.
+            if self._action_may_set(step, read):
+                return None
             if not _sources(read) or (step.script and step.script.named("source", ".")):
                 return Unset(read, Cause.OTHER_STEP, step.env[name].key_span.label("set for this step alone"))
         source = None if self._may_be_supplied(read) else _set_by_jobs(self.facts, self.job.workflow).get(name)
         return source and Unset(read, Cause.OTHER_JOB, source.label("set for another job"))
+
+    def _action_may_set(self, declaring: Step, read: Read) -> bool:
+        """That a step has to set it shows that no action before did, unless the step has it from that action."""
+        sites, unknown = self.timeline.frame.sites, self.known.unknown_actions
+        outputs = (
+            self.job.steps_by_id.get(each.path[1]) for each in declaring.env[read.name].reads("steps") if each.path[1:]
+        )
+        givers = {sites[step.index].order for step in outputs if step}
+        since = sites[declaring.index].order
+        return any(order < read.site.order and (order > since or order in givers) for order in unknown)
 
     @cached_property
     def _declaring(self) -> dict[str, list[Step]]:
@@ -288,16 +308,10 @@ def _takes_in_variables(command: Command) -> bool:
     return command.name in ("source", ".", "eval", "module") or "activate" in command.literals
 
 
-def _is_assigned(text: str, name: str) -> bool:
-    return text.startswith(f"{name}=") or f"\n{name}=" in text
-
-
-def _is_set_inside(text: str, name: str) -> bool:
+def _set_inside(text: str) -> set[str]:
     """In a way that the script's bindings do not show, as in a script that it passes on."""
-    return (
-        re.search(rf"(?:\bfor|\bcoproc|\bread(?: +-\w+)*|-p) +{name}\b|\{{{name}\}}[<>]|\(\( *{name}\b", text)
-        is not None
-    )
+    pattern = r"(?=(?:\bfor|\bcoproc|\bread(?: +-\w+)*+|-p) +(\w+)|\{(\w+)\}[<>]|\(\( *(\w+))"
+    return {"".join(names) for names in re.findall(pattern, text)}
 
 
 def _is_logged(script: Script, at: int) -> bool:

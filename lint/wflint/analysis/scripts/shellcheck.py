@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +65,9 @@ def _dialect(facts: Facts, step: Step) -> str | None:
         return None
     if shell.name == "bash" or (step.script and bashisms(step.script)):
         return "bash"
-    return "dash" if all(program == "dash" for _, program in facts.ask_step(step, sh_program)) else "bash"
+    return (
+        "dash" if all(program == "dash" for _, program in facts.ask_step(step, partial(sh_program, facts))) else "bash"
+    )
 
 
 class _Process:

@@ -50,11 +50,13 @@ def shell_where(facts: Facts, step: Step, test: Callable[[Shell], object]) -> Sh
     """A shell of the step that passes the test. Of several, an `if` that cannot be worked out may rule out any."""
     possible = shells(facts, step)
     matching = [shell for shell in possible if shell and test(shell)]
+    if not matching or step.condition is None:
+        return matching[0] if matching else None
     # A step for another system, in a job that lacks that leg, is not written for the default shell.
-    if matching and matching[0].is_default and step.condition and not _can_run(facts, step):
+    if matching[0].is_default and not _can_run(facts, step):
         return None
-    is_guarded = step.condition and any(read.path[0] not in _SETTLED_CONTEXTS for read in step.condition.references)
-    return matching[0] if matching and not (is_guarded and len(matching) < len(possible)) else None
+    is_guarded = any(read.path[0] not in _SETTLED_CONTEXTS for read in step.condition.references)
+    return None if is_guarded and len(matching) < len(possible) else matching[0]
 
 
 def _can_run(facts: Facts, step: Step) -> bool:
@@ -68,10 +70,10 @@ def posix_shell(facts: Facts, step: Step) -> Shell | None:
 
 def likely_script(facts: Facts, step: Step) -> Script | None:
     """The script read as bash, also where the shell is unknown: for what is as wrong in any other shell."""
-    if step.run is None or step.script is None:
-        return None
-    is_plain = not looks_foreign(step.run.text)
-    return step.script if any(shell.is_posix if shell else is_plain for shell in shells(facts, step)) else None
+    for shell in shells(facts, step) if step.run else ():
+        if shell.is_posix if shell else step.run and not looks_foreign(step.run.text):
+            return step.script
+    return None
 
 
 def windows_shell(facts: Facts, step: Step) -> Shell | None:
@@ -100,10 +102,15 @@ def set_shell(step: Step, name: str) -> Edit | None:
     return add_entries(step.node, {"shell": name}, after=before[-1] if before else None)
 
 
-def sh_program(run: StepRun) -> str | None:
+@analysis
+def _relinks_sh(facts: Facts, job: Job) -> bool:
+    return any(step.run and re.search(r"\bln\b.*/bin/sh\b|reconfigure.* dash", step.run.text) for step in job.steps)
+
+
+def sh_program(facts: Facts, run: StepRun) -> str | None:
     """What `sh` is: 'dash', 'busybox' or 'bash'. None is unknown."""
     job = run.job_run.job
-    if any(step.run and re.search(r"\bln\b.*/bin/sh\b|reconfigure.* dash", step.run.text) for step in job.steps):
+    if _relinks_sh(facts, job):
         return "bash"
     if job.container is None or job.container.image is None:
         runner = run.job_run.runner

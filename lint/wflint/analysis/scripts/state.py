@@ -45,9 +45,10 @@ def _has_later_steps(step: Step) -> bool:
 
 def unused_exports(facts: Facts, step: Step) -> Iterator[Mark]:
     """`what` is the variable's name, which the mark covers."""
-    if step.run is None or not _has_later_steps(step):
+    text = step.run.text if step.run else ""
+    if not ("export " in text or "env:" in text.lower()) or not _has_later_steps(step):
         return
-    text, passed_on = step.run.text, {"PATH" if each.target == PATH else each.name for each in step.exports}
+    passed_on = {"PATH" if each.target == PATH else each.name for each in step.exports}
     if "export " in text and (script := likely_script(facts, step)):
         for command in _closing_commands(script):
             for assignment in command.assignments if command.name == "export" else ():
@@ -63,6 +64,9 @@ def unused_exports(facts: Facts, step: Step) -> Iterator[Mark]:
 
 def unused_state(facts: Facts, step: Step) -> Mark | None:
     """A closing `cd` or activation that the next script does not repeat. `what` says which."""
+    text = step.run.text if step.run else ""
+    if not ("cd" in text or "pushd" in text or "activate" in text or "nvm" in text):
+        return None
     if step.run is None or step.script is None or not any(map(_changes_state, _closing_commands(step.script))):
         return None
     following = next((later for later in step.job.steps[step.index + 1 :] if later.run), None)

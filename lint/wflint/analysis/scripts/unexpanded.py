@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.scripts.environment import env_tables, is_built_in, is_listed
 from wflint.model.text import Text
 from wflint.model.workflow import Definition, Step
-from wflint.shell.exports import ENV, PATH
+from wflint.shell.exports import ENV, PATH, Export
 from wflint.shell.masking import masked
 from wflint_schemas import table
 
@@ -22,22 +23,23 @@ class Unexpanded(NamedTuple):
     place: str
 
 
-def unexpanded_values(definition: Definition) -> Iterator[Unexpanded]:
-    tables = list(env_tables(definition))
-    candidates = [(text, place) for text, place in _values(definition) if "$" in text.text.replace("${{", "")]
-    written = [(step, export) for step in definition.steps for export in step.exports if export.target in (ENV, PATH)]
-    declared = {name for names in tables for name in names} | {export.name for _, export in written}
-    evaluated = _evaluated(definition) if candidates else set()
-    for text, place in candidates:
-        if place == "env" and (text.name.lower() in evaluated or is_listed("expanded_by_readers", text.name)):
+def unexpanded_values(facts: Facts, definition: Definition) -> Iterator[Unexpanded]:
+    for text, place in _values(definition):
+        if text.text.count("$") == text.text.count("${{"):
+            continue
+        if place == "env" and is_listed("expanded_by_readers", text.name):
             continue
         code = masked(text.text, [(each.start, each.end) for each in text.expressions])
         for match in re.finditer(r"(?<![\\$])\$(?:(?:env:)?(\w+)|\{(\w+)\}|\([a-z][^()]*\))", code):
             name = match[1] or match[2] or ""
-            if (not name or name in declared or is_built_in(name)) and (place != "env" or _is_path_or_lone(match)):
+            if place == "env" and (not _is_path_or_lone(match) or text.name.lower() in _evaluated(facts, definition)):
+                continue
+            if not name or is_built_in(name) or name in _declared(facts, definition):
                 yield Unexpanded(text, *match.span(), name, place)
                 break
-    for step, export in written:
+    for step, export in _written(definition):
+        if "$" not in export.value.prefix:
+            continue
         literal = re.search(r"\$\{?(HOME|PATH|PWD|GITHUB_WORKSPACE|RUNNER_TEMP)\b\}?", export.value.prefix)
         is_path = export.target == PATH or (export.name or "").endswith("PATH")
         if (
@@ -50,16 +52,27 @@ def unexpanded_values(definition: Definition) -> Iterator[Unexpanded]:
             yield Unexpanded(step.run, at, at + len(literal[0]), literal[1], "file")
 
 
-def _values(definition: Definition) -> Iterator[tuple[Text, str]]:
-    for names in env_tables(definition):
-        yield from ((text, "env") for text in names.values())
+def _written(definition: Definition) -> list[tuple[Step, Export]]:
+    return [(step, export) for step in definition.steps for export in step.exports if export.target in (ENV, PATH)]
+
+
+@analysis
+def _declared(facts: Facts, definition: Definition) -> set[str | None]:
+    exported = {export.name for _, export in _written(definition)}
+    return exported | {name for names in env_tables(definition) for name in names}
+
+
+def _values(definition: Definition) -> list[tuple[Text, str]]:
+    found = [(text, "env") for names in env_tables(definition) for text in names.values()]
     for job in definition.all_jobs:
-        yield from ((each.image, "image") for each in (job.container, *job.services) if each and each.image)
+        found += [(each.image, "image") for each in (job.container, *job.services) if each and each.image]
         folders = [each.working_directory for each in (job.workflow.defaults, job.defaults)]
         folders += [step.working_directory for step in job.steps]
-        yield from ((folder, "working-directory") for folder in folders if folder)
+        found += [(folder, "working-directory") for folder in folders if folder]
     for step in definition.steps:
-        yield from ((text, "with") for name, text in step.inputs.items() if name in _plain_inputs(step))
+        if step.uses and (names := _plain_inputs(step)):
+            found += [(text, "with") for name, text in step.inputs.items() if name in names]
+    return found
 
 
 def _plain_inputs(step: Step) -> list[str]:
@@ -73,7 +86,8 @@ def _is_path_or_lone(match: re.Match[str]) -> bool:
     return not re.search(r"\s", match.string.strip().replace(match[0], ""))
 
 
-def _evaluated(definition: Definition) -> set[str]:
+@analysis
+def _evaluated(facts: Facts, definition: Definition) -> set[str]:
     """The names, in lower case, of the variables that are pasted into a script or handed to another shell."""
     lines = re.findall(r"(?:\beval\b|envsubst|\bssh\b|sh -\w*c\b|<<)[^\n]*", definition.file.text)
     names = set(re.findall(r"\w+", " ".join(lines).lower()))

@@ -27,7 +27,7 @@ def lost_writes(facts: Facts, step: Step) -> Iterator[Mark]:
     if script := likely_script(facts, step):
         yield from _misdirected(script)
         yield from _overwriting(step.exports, script)
-    if other := windows_script(facts, step):
+    if (other := windows_script(facts, step)) and "GITHUB_" in other.text.upper():
         for match in other.mentions_of(
             rf"\b(Write-(?:Host|Verbose|Information))\b[^\n;|>]*(?:\||(?<![\d*])>)[^\n;]*{_FILE}"
         ):
@@ -55,7 +55,7 @@ def _is_file(word: Word) -> bool:
 def _misdirected(script: Script) -> Iterator[Mark]:
     for before, command in pairwise([*script.commands[:1], *script.commands]):
         output, arguments = command.output, command.arguments
-        if output and re.fullmatch(_FILE, output.word.literal or ""):
+        if output and output.word.literal and re.fullmatch(_FILE, output.word.literal):
             yield Mark(output.word.start, output.word.end, "no dollar", f'"${output.word.literal}"')
         elif output and _is_file(output.word) and (not command.words or command.name == "export"):
             # The parser gives the redirection of a bare assignment a command of its own.
@@ -69,7 +69,8 @@ def _misdirected(script: Script) -> Iterator[Mark]:
             and arguments
             and not (output or command.piped_into or command.inside("substitution", "function"))
         ):
-            if not re.match(r"[\w-]+=\S|[\w-]+=$", arguments[0].prefix) or arguments[0].prefix.startswith("GITHUB_"):
+            first = arguments[0].prefix
+            if "=" not in first or not re.match(r"[\w-]+=\S|[\w-]+=$", first) or first.startswith("GITHUB_"):
                 continue
             if len(arguments) > 1 and _is_file(arguments[-1]):
                 yield Mark(
@@ -126,8 +127,9 @@ def malformed_writes(facts: Facts, step: Step) -> Iterator[tuple[Export, str]]:
 
 
 def _is_unclosed(export: Export, text: str) -> bool:
-    opening = re.compile(rf"{re.escape(export.name or '')}<<(\w+)").search(text, export.start, export.end)
-    return export.name is not None and opening is not None and opening[1] not in text[opening.end() :]
+    at = text.find(f"{export.name}<<", export.start, export.end) if export.name else -1
+    opening = re.compile(r"[^<]*<<(\w+)").match(text, at, export.end) if at >= 0 else None
+    return opening is not None and text.find(opening[1], opening.end()) < 0
 
 
 def _has_blocks(written: list[Export], text: str) -> bool:
@@ -155,11 +157,11 @@ def _bad_line(line: Word) -> str | None:
 def multiline_writes(facts: Facts, step: Step) -> Iterator[tuple[Export, str]]:
     """`name=value` where the value has several lines, with the source of those."""
     script = likely_script(facts, step) if step.exports else None
-    for export in step.exports if script else ():
-        assert script is not None and step.run is not None
-        is_plain = (
-            export.name and export.command and f"{export.name}<<" not in script.text and "::set-" not in script.text
-        )
+    if script is None or "::set-" in script.text:
+        return
+    has_blocks = "<<" in script.text
+    for export in step.exports:
+        is_plain = export.name and export.command and not (has_blocks and f"{export.name}<<" in script.text)
         for part in export.value.parts if is_plain and export.target in (ENV, OUTPUT) else ():
             if source := _lines_from(part, script, step, export.start):
                 yield export, source
