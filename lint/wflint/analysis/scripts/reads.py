@@ -54,7 +54,8 @@ class Read(NamedTuple):
     def is_whole_folder(self) -> bool:
         """Whether it is all of a `working-directory`, which when empty is the workspace."""
         is_alone = self.text.text[: self.start].strip() == "${{" and self.text.text[self.end :].strip() == "}}"
-        return is_alone and self.text is self.site.step.working_directory
+        folder = self.site.step.working_directory
+        return is_alone and folder is not None and folder.scalar is self.text.scalar
 
 
 class Unset(NamedTuple):
