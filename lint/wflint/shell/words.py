@@ -1,7 +1,7 @@
 """A word of a script, as the parts that the shell expands and joins."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, final
 
 if TYPE_CHECKING:
     from wflint.shell.script import Command
@@ -59,6 +59,7 @@ class Computed(NamedTuple):
 Part = Chars | Placeholder | Variable | Substitution | Computed
 
 
+@final
 class Word:
     """`prefix` is the literal text before the first expansion, and `literal` all of it if nothing is expanded."""
 
