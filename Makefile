@@ -19,10 +19,12 @@ check: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python scripts/rule_pages.py --check
+	$(BIN)/python scripts/readme_picture.py --check
 	$(BIN)/wflint --profile default
 
 docs: $(VENV)/.installed
 	$(BIN)/python scripts/rule_pages.py
+	$(BIN)/python scripts/readme_picture.py
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
