@@ -34,7 +34,7 @@ jobs:
       - run: uv sync --extra ${{ matrix.cuda }}
 """
 _COLOURS = {"31": "#ff7b72", "33": "#e3b341", "34": "#79c0ff", "36": "#56d4dd"}
-_COLUMNS, _CELL, _LINE, _MARGIN = 104, 8.45, 19, 16
+_COLUMNS, _CELL, _LINE, _MARGIN = 101, 8.45, 19, 16
 
 
 def output() -> str:
