@@ -36,7 +36,7 @@ from wflint.source.edits import replace_in
 @rule(
     "env/unexpanded-variable",
     Severity.WARNING,
-    yields_to=("cache/shell-syntax-in-key", "cache/unusable-path", "artifact/unusable-path"),
+    yields_to=("cache/shell-syntax-in-key", "cache/unusable-path", "artifact/unusable-path", "artifact/never-uploaded"),
 )
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     for found in unexpanded_values(facts, definition):

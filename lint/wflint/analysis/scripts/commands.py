@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from wflint.analysis.facts import Facts
+from wflint.analysis.scripts.programs import listed
 from wflint.analysis.scripts.shells import Mark, shells
 from wflint.model.workflow import Step
 from wflint.shell.script import Script
@@ -17,6 +19,8 @@ _FILES = {
     "set-env": "GITHUB_ENV",
     "add-path": "GITHUB_PATH",
 }
+_TESTS = ("[", "[[", "test")
+_FILE_TESTS = ("-d", "-e", "-f", "-r", "-s", "-x")
 UNSECURE_SWITCH = "ACTIONS_ALLOW_UNSECURE_COMMANDS"
 
 
@@ -107,9 +111,39 @@ def malformed_assignments(script: Script) -> Iterator[Mark]:
             yield Mark(*match.span(), match[1], f"{match[1]}=")
 
 
+def miscased_assignments(script: Script) -> Iterator[Mark]:
+    """`what` is a name that is never read, and `replacement` the one in another case that is set and read."""
+    names = script.bindings
+    if len({name.lower() for name in names}) == len(names):
+        return
+    read = {variable.name for variable in script.variables}
+    by_lower = {name.lower(): name for name in names if name in read}
+    for name, (first, *_) in names.items():
+        right, assignment = by_lower.get(name.lower()), first.assignment
+        if right is None or name in read or assignment is None or {name, right} == {name.lower(), name.upper()}:
+            continue
+        # `Python_ROOT=$PYTHON_ROOT` gives a program the spelling that it wants.
+        if right not in script.text[assignment.start : assignment.end]:
+            yield Mark(assignment.start, assignment.start + len(name), name, right)
+
+
+def unexpanded_globs(script: Script) -> Iterator[tuple[Word, bool]]:
+    """A file name with a `*` that stays as it is, and whether a test has it."""
+    for command in script.named(*_TESTS, *listed("take_file_names")):
+        is_test = command.name in _TESTS
+        for before, word in pairwise(command.words[command.program :]):
+            if is_test and before.literal not in _FILE_TESTS:
+                continue
+            if not is_test and (word.prefix.startswith("-") or before.literal in listed("options_with_pattern")):
+                continue
+            chars = (part for part in word.parts if isinstance(part, Chars))
+            if any("*" in part.text and (part.quoted or command.name == "[[") for part in chars):
+                yield word, is_test
+
+
 def comparisons(script: Script) -> Iterator[tuple[Word, Word, bool]]:
     """A lone variable or expression, the literal that it is compared with, and whether that is a pattern."""
-    for command in script.named("[", "[[", "test"):
+    for command in script.named(*_TESTS):
         words = command.words
         for left, operator, right in zip(words, words[1:], words[2:], strict=False):
             if operator.literal in ("=", "==", "!="):

@@ -334,7 +334,7 @@ def _assignment(facts: Facts, step: Step, name: str) -> Span | None:
 
 @analysis
 def _set_by_callers(facts: Facts, workflow: Workflow) -> set[str]:
-    return {name for run in facts.runs(workflow) for caller in run.chain for name in caller.job.workflow.env}
+    return {name for caller in facts.calls.using([workflow]) if isinstance(caller, Workflow) for name in caller.env}
 
 
 @analysis
