@@ -30,7 +30,9 @@ from wflint.api import Definition, Facts, Finding, Severity, listing, plural, ru
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     graver = privileged(facts, definition)
     found = [
-        (uses.text.span, uses.text.text.strip()) for uses in unpinned(facts, definition) if uses.text not in graver
+        (uses.text.span, uses.text.text.strip())
+        for uses in unpinned(facts, definition)
+        if uses.text.scalar not in graver
     ]
     found += [(image.text.span, image.names[0]) for image in unpinned_images(facts, definition)]
     firsts = {name: span for span, name in sorted(found, key=lambda pair: -pair[0].start)}

@@ -28,14 +28,19 @@ from wflint.api import Definition, Facts, Finding, Severity, code, rule
 @rule("pinning/privileged-action", Severity.WARNING, security=True)
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     stakes = privileged(facts, definition)
-    for first, *others in by_repository(uses for uses in unpinned(facts, definition) if uses.text in stakes).values():
-        stake = stakes[first.text]
+    for first, *others in by_repository(
+        uses for uses in unpinned(facts, definition) if uses.text.scalar in stakes
+    ).values():
+        stake = stakes[first.text.scalar]
         yield Finding(
             f"{code(first.title)} gets {stake.name}, and whoever can move its "
             f"{'branch' if is_branch(first) else 'tag'} {code(first.ref)} gets that too",
             first.text.span,
             help="pin it to a full commit id, or list it under `trusted-actions` in `.github/wflint.yml`",
-            related=[stake.label, *(uses.text.span.label(f"also gets {stakes[uses.text].name}") for uses in others)],
+            related=[
+                stake.label,
+                *(uses.text.span.label(f"also gets {stakes[uses.text.scalar].name}") for uses in others),
+            ],
             severity=Severity.NOTE if is_vendors(first) and not facts.settings.is_strict else None,
             fix=pin(facts, first, *others),
         )

@@ -172,10 +172,10 @@ def _verdict(facts: Facts, step: Step, paste: Paste) -> Verdict:
 def _is_other_member(paste: Paste, origin: Origin) -> bool:
     """JSON that a script built carries the origins of all its members. One counts where it was put under that name."""
     tree = paste.uses[0].tree
-    if not isinstance(tree, Access) or not isinstance(tree.key, Literal) or not any(map(_is_parsed, origin.trail)):
+    if not isinstance(tree, Access) or not isinstance(tree.key, Literal):
         return False
     root = tree.chain()[0]
-    if isinstance(root, Context) and root.name != "matrix":
+    if (isinstance(root, Context) and root.name != "matrix") or not any(map(_is_parsed, origin.trail)):
         return False
     lines = (_line_of(hop) for hop in origin.trail if hop.scalar is not paste.code.scalar)
     return not any(str(tree.key.value).lower() in line.lower() for line in lines)

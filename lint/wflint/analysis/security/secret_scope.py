@@ -59,8 +59,8 @@ def _scope(facts: Facts, owner: Workflow | Job, entry: Text, origin: Origin) -> 
     name = entry.name
     jobs = [owner] if isinstance(owner, Job) else [job for job in owner.all_jobs if name not in job.env]
     steps = [step for job in jobs for step in job.steps if name not in step.env]
-    users = [step for step in steps if _names(facts, step, name)]
-    others = [step for step in steps if step not in users] if users else steps
+    is_user = {step: _names(facts, step, name) for step in steps}
+    users, others = [step for step in steps if is_user[step]], [step for step in steps if not is_user[step]]
     installs = [span for step in others if (span := installation(facts, step))]
     # Where no step names it, the project's own code is what reads it.
     is_needed_by_project = not users or _is_listed(name, "read_by_tools")

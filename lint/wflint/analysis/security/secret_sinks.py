@@ -16,7 +16,7 @@ from wflint.analysis.security.secret_values import JOB_TOKEN, is_unmasked, secre
 from wflint.expr.origins import Origin, OriginKind
 from wflint.expr.values import Value
 from wflint.model.text import Stretch
-from wflint.model.workflow import Step
+from wflint.model.workflow import Job, Step
 from wflint.shell.exports import ENV, OUTPUT, SUMMARY
 from wflint.shell.functions import functions
 from wflint.shell.guards import masks
@@ -70,12 +70,12 @@ def _all_leaks(facts: Facts, step: Step) -> list[Leak]:
     holders = secret_holders(facts, step.job)[step]
     found: list[Leak] = []
     for site in facts.dry_run.sites(step):
-        answers = distinct(facts.dry_run.reaching(site), lambda run: list(_leaks(StepRun(run, site), holders)))  # noqa: B023
+        answers = distinct(facts.dry_run.reaching(site), lambda run: list(_leaks(facts, StepRun(run, site), holders)))  # noqa: B023
         found += (leak for _, each in islice(answers, _MAX_SCENARIOS) for leak in each)
     return sorted(found, key=lambda leak: leak.span.start)
 
 
-def _leaks(run: StepRun, holders: Holders) -> Iterator[Leak]:
+def _leaks(facts: Facts, run: StepRun, holders: Holders) -> Iterator[Leak]:
     flow, script = run.flow, run.script
 
     def into(sink: Sink, value: Value, place: Stretch) -> Iterator[Leak]:
@@ -86,7 +86,7 @@ def _leaks(run: StepRun, holders: Holders) -> Iterator[Leak]:
         if (
             sink
             and holders.may_hold(export.value.parts)
-            and (sink is not Sink.READ_OUTPUT or _is_read(run.step, export.name))
+            and (sink is not Sink.READ_OUTPUT or _is_read(facts, run.step, export.name))
         ):
             found = into(sink, flow.exported(export), export)
             # These files are read when the step has ended, so a mask anywhere in it is in time.
@@ -114,9 +114,15 @@ def _leaks(run: StepRun, holders: Holders) -> Iterator[Leak]:
         yield from into(Sink.BUILD_ARGUMENT, value, place)
 
 
-def _is_read(step: Step, name: str | None) -> bool:
-    path = ("steps", step.id.text.lower(), "outputs", name.lower()) if step.id and name else None
-    return path is not None and any(f.step and not f.text.is_condition and f.text.reads(*path) for f in step.job.fields)
+@analysis
+def _outputs_read(facts: Facts, job: Job) -> set[tuple[str, ...]]:
+    """The step and the name of each output that a step reads, other than in its condition."""
+    reads = (read for f in job.fields if f.step and not f.text.is_condition for read in f.text.reads("steps"))
+    return {(read.path[1], read.path[3]) for read in reads if len(read.path) > 3 and read.path[2] == "outputs"}
+
+
+def _is_read(facts: Facts, step: Step, name: str | None) -> bool:
+    return bool(step.id and name and (step.id.text.lower(), name.lower()) in _outputs_read(facts, step.job))
 
 
 def _traces(command: Command, before: bool) -> bool:

@@ -11,9 +11,9 @@ from wflint.analysis.security.secret_values import JOB_TOKEN, stored_secrets
 from wflint.analysis.supply.pins import is_third_party, unpinned
 from wflint.analysis.token_use.permissions import token, write_entries, written_for
 from wflint.model.parts import Permissions
-from wflint.model.text import Text
 from wflint.model.workflow import Definition, Job, Step
 from wflint.source.file import Label
+from wflint.source.nodes import Scalar
 from wflint.wording import code
 from wflint_schemas import table
 
@@ -75,18 +75,18 @@ def at_stake(facts: Facts, run: JobRun) -> Stake | None:
 
 
 @analysis
-def privileged(facts: Facts, definition: Definition) -> dict[Text, Stake]:
-    """What each movable `uses` of a third party is given, in any scenario."""
-    foreign = {uses.text for uses in unpinned(facts, definition) if is_third_party(facts, uses)}
-    found: dict[Text, Stake] = {}
+def privileged(facts: Facts, definition: Definition) -> dict[Scalar, Stake]:
+    """What each movable `uses` of a third party is given, in any scenario and through any alias."""
+    foreign = {uses.text.scalar for uses in unpinned(facts, definition) if is_third_party(facts, uses)}
+    found: dict[Scalar, Stake] = {}
     for job in definition.all_jobs if foreign else ():
-        if job.uses and job.uses.text in foreign:
+        if job.uses and job.uses.text.scalar in foreign:
             stakes = facts.ask_job(job, lambda run: at_stake(facts, run))
             if first := next((stake for _, stake in stakes if stake), None):
-                found[job.uses.text] = first
+                found.setdefault(job.uses.text.scalar, first)
         for step in job.steps:
-            if step.uses and step.uses.text in foreign and (stake := _given_to(facts, step)):
-                found[step.uses.text] = stake
+            if step.uses and step.uses.text.scalar in foreign and (stake := _given_to(facts, step)):
+                found.setdefault(step.uses.text.scalar, stake)
     return found
 
 
