@@ -94,6 +94,7 @@ class Rule(NamedTuple):
     yields_to: tuple[str, ...]
     aliases: tuple[str, ...]
     needs: str | None
+    starts: Callable[[Facts], None] | None
 
 
 def rule(
@@ -106,6 +107,7 @@ def rule(
     yields_to: tuple[str, ...] = (),
     aliases: tuple[str, ...] = (),
     needs: str | None = None,
+    starts: Callable[[Facts], None] | None = None,
 ) -> Callable[[Callable[[Any, Facts], Iterable[Finding]]], Rule]:
     """Make a module's `check(subject, facts)` a rule. The annotation of `subject` decides what it is called with.
 
@@ -123,11 +125,12 @@ def rule(
     `strict` leaves the rule out of the default profile. `security` makes its SARIF results security alerts.
     `yields_to` names rules whose finding on the same text has the same cause. `aliases` are its former ids.
     `needs` is the setting, such as `online`, without which its silence says nothing about a suppression.
+    `starts` sets a program to work before any rule runs. The rule takes a `Definition`, and runs after the others.
     """
 
     def define(check: Callable[[Any, Facts], Iterable[Finding]]) -> Rule:
         subject = next(iter(check.__annotations__.values()))
-        return Rule(id, severity, check, subject, only, strict, security, yields_to, aliases, needs)
+        return Rule(id, severity, check, subject, only, strict, security, yields_to, aliases, needs, starts)
 
     return define
 

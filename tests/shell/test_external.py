@@ -50,6 +50,19 @@ def test_one_process_serves_every_file(spied):
     assert [each["path"][-5:] for each in json.loads(done.stdout)["findings"]] == ["i.yml"] * 3 + ["z.yml"]
 
 
+def test_much_text_is_shared_between_processes_with_the_same_result(spied):
+    steps = "".join(f"      - run: cat $1 {number} {'a' * 500}\n" for number in range(30))
+    files = "".join(
+        f"# file: .github/workflows/{name}.yml\non: push\njobs:\n  a:\n    runs-on: ubuntu-latest\n    steps:\n"
+        + steps.replace("cat", name)
+        for name in ("head", "tail")
+    )
+    alone, batches = spied(STEPS + files, "--no-cache", "--jobs=1")
+    assert (len(json.loads(alone.stdout)["findings"]), batches) == (63, [62])
+    shared, batches = spied(STEPS + files, "--no-cache", "--jobs=2")
+    assert (shared.stdout, len(batches), sum(batches)) == (alone.stdout, 2, 62)
+
+
 def test_other_options_miss_the_cache(spied):
     spied(STEPS)
     done, batches = spied(STEPS, SHELLCHECK_OPTS="--exclude=SC2086")

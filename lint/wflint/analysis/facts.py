@@ -31,6 +31,7 @@ class Facts:
         self.calls = Calls(repository, settings)
         self.dry_run = DryRun(self.calls, settings)
         self.linted: list[Workflow | Action] = []
+        self.cores = 1  # that the run may use
         self.answers: dict[Hashable, Any] = {}
 
     def graph(self, workflow: Workflow) -> JobGraph:

@@ -1,6 +1,7 @@
 """Run rules over files. A rule that crashes is named, and the others still run."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from wflint.analysis.dryrun.memo import distinct
@@ -47,12 +48,29 @@ Check = Callable[[Any, Facts], Iterable[Finding]]
 Batch = tuple[type, Sequence[Any]]  # subjects, and the annotation of the rules that take them
 
 
+class _Awaited:
+    """Stands for the subject of the rules that wait for a program."""
+
+
 class Checker:
     def __init__(self, facts: Facts, rules: Iterable[Rule]) -> None:
         self.facts = facts
         self._rules: dict[type, dict[Callable[[Any], object] | None, list[Rule]]] = {}
+        self._starts: list[Callable[[Facts], None]] = []
         for rule in rules:
-            self._rules.setdefault(rule.subject, {}).setdefault(rule.only, []).append(rule)
+            self._rules.setdefault(_Awaited if rule.starts else rule.subject, {}).setdefault(rule.only, []).append(rule)
+            if rule.starts:
+                self._starts.append(rule.starts)
+
+    def start_programs(self) -> None:
+        for start in self._starts:
+            # The rule meets the same error again, and reports it.
+            with suppress(Exception):
+                start(self.facts)
+
+    def await_programs(self) -> list[Result]:
+        """Run the rules that started one. Only the process that did so can wait for it."""
+        return [self.run([(_Awaited, [definition])], definition) for definition in self.facts.linted]
 
     def check(self, definition: Workflow | Action) -> Result:
         """Of another repository's file, only what can depend on our calls to it is checked."""

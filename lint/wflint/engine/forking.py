@@ -21,8 +21,8 @@ Definitions = list[Workflow | Action]
 def check_all(checker: Checker, definitions: Definitions, jobs: int) -> list[Result]:
     facts = checker.facts
     size = sum(len(each.file.text) for each in definitions)
-    # Fetching and ShellCheck run programs of their own, whose results the forks could not share.
-    can_fork = sys.platform == "linux" and not (facts.settings.is_online or facts.settings.shellcheck)
+    # Fetching runs programs of its own, whose results the forks could not share.
+    can_fork = sys.platform == "linux" and not facts.settings.is_online
     count = min(jobs, size // _MIN_SHARE) if can_fork else 1
     own, *others = _shares(checker, definitions, count) if count > 1 else [definitions]
     children = [(share, _fork(checker, share)) for share in others if share]

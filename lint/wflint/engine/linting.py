@@ -105,7 +105,9 @@ def _check(
     # A finding in a caller or a callee may have its evidence in a file that was asked for.
     around = [*([] if target.is_whole else calls.using(asked)), *calls.used_by(asked)]
     facts.linted = list(dict.fromkeys([*asked, *(each for each in around if each.file not in calls.foreign)]))
-    results = check_all(checker, list(dict.fromkeys([*asked, *around])), jobs)
+    facts.cores = jobs
+    checker.start_programs()
+    results = check_all(checker, list(dict.fromkeys([*asked, *around])), jobs) + checker.await_programs()
     has_crashed = any(result.faults for result in results)
 
     suppressor = Suppressor(facts.linted, config.peers)

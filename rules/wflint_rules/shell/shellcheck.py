@@ -46,14 +46,15 @@ _OURS = (
 )
 
 
-@rule("shell/shellcheck", Severity.WARNING, needs="shellcheck", yields_to=_OURS)
+def _start(facts: Facts) -> None:
+    if facts.settings.shellcheck:
+        shellcheck(facts)
+
+
+@rule("shell/shellcheck", Severity.WARNING, needs="shellcheck", yields_to=_OURS, starts=_start)
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
-    running = shellcheck(facts) if facts.settings.shellcheck else None
-    # The first file starts it, and the last collects the answer for all.
-    if running is None or definition is not facts.linted[-1]:
-        return
-    for step, comments in running.comments.items():
-        for comment in comments:
+    for step in definition.steps if facts.settings.shellcheck else ():
+        for comment in shellcheck(facts).comments(step):
             assert step.run is not None
             yield Finding(
                 f"{comment.code}: {comment.message}",

@@ -1,4 +1,4 @@
-"""Run the real ShellCheck once over all scripts, and keep what holds for a workflow."""
+"""Run the real ShellCheck over all scripts at once, and keep what holds for a workflow."""
 
 import json
 import os
@@ -17,7 +17,10 @@ from wflint.model.workflow import Step
 from wflint_schemas import table
 
 _FILES_A_PROCESS = 4000  # their names must fit on a command line of Windows
-_FORMAT = "1"  # of what is cached
+_MIN_SHARE = 8000  # characters that are worth a process of their own
+_FORMAT = "2"  # of what is cached
+# Data-flow analysis is slow, and sees no further than one step. Versions before 0.10 remark on the key, with SC1107.
+_DIRECTIVE = "# shellcheck extended-analysis=false"
 
 
 class ShellCheck:
@@ -30,27 +33,27 @@ class ShellCheck:
         if program is None:
             raise UsageError("ShellCheck was asked for, but is not on PATH: `pip install 'wflint[shellcheck]'`")
         program = os.path.abspath(program)
-        version = _Process([program, "--version"], []).output()
+        self._facts = facts
+        # Only the cache needs the version.
+        version = _Process([program, "--version"], []).output() if facts.settings.uses_cache else ""
         options = ["--norc", "--format=json1", "--exclude=" + ",".join(table("scripts")["shellcheck"]["dropped"])]
-        # Data-flow analysis takes most of the time, and sees no further than one step.
-        if not re.search(r"version: v?0\.\d\.", version):
-            options.append("--extended-analysis=false")
         steps = (step for definition in facts.linted for step in definition.steps if step.run)
         dialects = ((step, _dialect(facts, step)) for step in steps)
-        scripts = {step: f"# shellcheck shell={name}\n{with_fillers(step)}" for step, name in dialects if name}
+        scripts = {step: f"{_DIRECTIVE} shell={name}\n{with_fillers(step)}" for step, name in dialects if name}
         setup = "\n".join([_FORMAT, version, *options, os.environ.get("SHELLCHECK_OPTS", "")])
-        self._facts = facts
         self._batch = Batch(facts, "shellcheck", setup, scripts)
-        pending, size = self._batch.pending, _FILES_A_PROCESS
-        self._processes = [
-            _Process([program, *options], pending[at : at + size]) for at in range(0, len(pending), size)
-        ]
+        self._processes = [_Process([program, *options], share) for share in _shares(self._batch.pending, facts.cores)]
 
     @cached_property
-    def comments(self) -> dict[Step, list[Comment]]:
-        """Waits for the answer."""
-        answers = self._batch.complete([each for process in self._processes for each in process.comments()])
-        return {step: [each for each in found if _holds(self._facts, step, each)] for step, found in answers.items()}
+    def _answers(self) -> dict[Step, list[Comment]]:
+        return self._batch.complete([each for process in self._processes for each in process.comments()])
+
+    def comments(self, step: Step) -> list[Comment]:
+        """Waits for the answer. A script that a rule of ours finds unreadable gets none."""
+        found = self._answers.get(step)
+        if not found or syntax_flaw(self._facts, step) or powershell_under_bash(self._facts, step):
+            return []
+        return [each for each in found if _holds(self._facts, step, each)]
 
 
 @analysis
@@ -58,10 +61,25 @@ def shellcheck(facts: Facts) -> ShellCheck:
     return ShellCheck(facts)
 
 
+def _shares(scripts: list[str], cores: int) -> list[list[str]]:
+    """In order, and of about equal length."""
+    total = sum(map(len, scripts))
+    limit = total / max(1, min(cores, total // _MIN_SHARE))
+    shares: list[list[str]] = []
+    load = 0
+    for text in scripts:
+        if not shares or load >= limit or len(shares[-1]) == _FILES_A_PROCESS:
+            shares.append([])
+            load = 0
+        shares[-1].append(text)
+        load += len(text)
+    return shares
+
+
 def _dialect(facts: Facts, step: Step) -> str | None:
-    """None for another or an unknown shell, and for a script that a rule of ours has already found unreadable."""
+    """None for another or an unknown shell."""
     shell = posix_shell(facts, step)
-    if shell is None or syntax_flaw(facts, step) or powershell_under_bash(facts, step):
+    if shell is None:
         return None
     if shell.name == "bash" or (step.script and bashisms(step.script)):
         return "bash"
@@ -105,7 +123,7 @@ class _Process:
             raise UsageError("ShellCheck's answer could not be read: is a format set in SHELLCHECK_OPTS?") from None
         found: list[list[Comment]] = [[] for _ in self._scripts]
         for comment in given:
-            if comment["file"].isdigit():
+            if comment["file"].isdigit() and (comment["code"], comment["line"]) != (1107, 1):
                 found[int(comment["file"])].append(_comment(comment, self._scripts[int(comment["file"])]))
         return found
 
