@@ -1,6 +1,7 @@
 """Workflows, jobs, steps and actions."""
 
 from wflint.lean import NamedTuple, cached_property
+from wflint.model.misspelt import as_meant
 from wflint.model.parts import Concurrency, Container, Defaults, Permissions, Section, Trigger, declarations, section
 from wflint.model.text import Table, Text, text_of, texts_of
 from wflint.model.uses import parse_uses
@@ -219,6 +220,7 @@ class Workflow(Definition):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
+        self.node = as_meant(self.node)
         entry = self.node.entry
         self.on = section(Section, entry("on"))
         self.triggers = {text.text: Trigger(text.scalar, text.scalar) for text in texts_of(entry("on"))}
