@@ -2,8 +2,8 @@
 
 The job is cancelled first, so the step never gets that time, and the steps after it, such as uploads of logs, do not
 run as they would after a failed step. A job with no `timeout-minutes` has 360, on self-hosted runners too. Equal
-limits are a note, as is a job limit under half an hour: a job that needed more would soon have shown it. Step limits
-that only add up to more than the job's are left alone.
+limits are a note, as is a step's that is at most five minutes longer. Step limits that only add up to more than the
+job's are left alone.
 
 ```yaml bad
 runs-on: [self-hosted, tpu]
@@ -25,7 +25,7 @@ from collections.abc import Iterator
 from wflint.analysis.timing.durations import has_timeout, in_words, job_timeout, step_timeout
 from wflint.api import Facts, Finding, Severity, StepRun, code, rule
 
-_SHORT_MINUTES = 30
+_SLACK_MINUTES = 5
 
 
 @rule("timeout/step-exceeds-job", Severity.WARNING, only=has_timeout)
@@ -46,5 +46,5 @@ def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
         step.place_of(wanted),
         help="give the job a longer `timeout-minutes` than the step",
         related=[place.label("the job's limit" if job.text else "has no `timeout-minutes`"), *step.use_of(wanted)],
-        severity=None if wanted > allowed >= _SHORT_MINUTES else Severity.NOTE,
+        severity=None if wanted > allowed + _SLACK_MINUTES else Severity.NOTE,
     )
