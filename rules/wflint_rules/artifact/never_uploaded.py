@@ -4,7 +4,7 @@ A download by `name` then fails. One by `pattern` passes with no files, and the 
 followed through legs, composite actions and called workflows.
 
 Downloads from another run are left alone. Where a caller, a called workflow or an earlier action is not at hand, and
-so may upload anything, only a near miss of an uploaded name is reported.
+so may upload anything, only a near miss of an uploaded name, or the common start of several, is reported.
 
 ```yaml bad
 jobs:
@@ -39,8 +39,8 @@ jobs:
 
 from collections.abc import Iterator
 
-from wflint.analysis.artifacts.supply import likely_source, may_be_uploaded_unseen
-from wflint.analysis.artifacts.transfers import is_download, runs_with
+from wflint.analysis.artifacts.supply import likely_source, may_be_uploaded_unseen, split_sources
+from wflint.analysis.artifacts.transfers import Transfer, is_download, runs_with
 from wflint.api import Facts, Finding, Reach, Severity, Step, code, rule
 
 
@@ -55,25 +55,29 @@ def check(step: Step, facts: Facts) -> Iterator[Finding]:
         if download.shown in supplied or (supplied and download.run.reach is not Reach.ALWAYS):
             continue
         supplied.add(download.shown)
-        guess, is_open = likely_source(run, download), may_be_uploaded_unseen(facts, run, download)
+        parts, is_open = split_sources(run, download), may_be_uploaded_unseen(facts, run, download)
+        guess = parts[0] if parts else likely_source(run, download)
         if is_open and (guess is None or run.top.has_unknown_caller):
             continue
         if download.name is None:
             message = f"no artifact of this run matches {code(download.shown)}, so nothing is downloaded"
         else:
             message = f"no step of this run uploads an artifact named {code(download.shown)}, so the download fails"
-        advice = (
-            "use `pattern` for a wildcard"
-            if download.name and "*" in download.shown
-            else "upload it in a job that this one needs"
-        )
         yield Finding(
             message,
             download.span,
-            help=f"did you mean {code(guess.shown)}?"
-            if guess
-            else f"{advice}, or give `run-id` to take it from another run",
+            help=_advice(download, guess, bool(parts)),
             related=[guess.span.label("uploaded here")] if guess else [],
             severity=Severity.WARNING if is_open or download.name is None or step.continue_on_error else None,
         )
         return
+
+
+def _advice(download: Transfer, guess: Transfer | None, is_split: bool) -> str:
+    if guess and is_split:
+        return f"gather them with `pattern: {guess.shown[: len(download.shown) + 1]}*` and `merge-multiple: true`"
+    if guess:
+        return f"did you mean {code(guess.shown)}?"
+    is_wild = download.name and "*" in download.shown
+    advice = "use `pattern` for a wildcard" if is_wild else "upload it in a job that this one needs"
+    return f"{advice}, or give `run-id` to take it from another run"

@@ -34,7 +34,7 @@ import posixpath
 from collections.abc import Iterator
 
 from wflint.analysis.caches.contents import contents, fillers, installs, is_skipped_on_hit
-from wflint.analysis.caches.ingredients import is_transparent
+from wflint.analysis.caches.ingredients import apart_from_interpreter, is_transparent
 from wflint.analysis.caches.sharing import widen_key
 from wflint.analysis.caches.steps import Cache, changes_with, is_restore
 from wflint.analysis.files.globs import glob
@@ -49,7 +49,7 @@ def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
         return
     cache = Cache(facts, run)
     key, managers = cache.key, {each.manager for each in contents(cache) if each.kind == "installed"}
-    if not managers or changes_with(key) or not is_transparent(facts, run, key):
+    if not managers or changes_with(key) or not is_transparent(facts, run, apart_from_interpreter(cache)):
         return
     hashed = [in_workspace(each) for origin in key.from_kind(OriginKind.FILE_HASH) for each in origin.name.split("\n")]
     for site, install in found:

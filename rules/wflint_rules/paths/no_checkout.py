@@ -19,13 +19,15 @@ the job checks out later.
 from collections.abc import Iterator
 
 from wflint.analysis.files.file_tree import file_tree
-from wflint.analysis.files.named_files import absent_files, may_lack_checkout, needed_project_file
+from wflint.analysis.files.named_files import absent_files, may_lack_checkout, needed_files
 from wflint.analysis.files.workspace import Workspace
 from wflint.api import Facts, Finding, Severity, Span, StepRun, code, rule
 
 
 @rule("paths/no-checkout", Severity.ERROR, only=may_lack_checkout)
 def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
+    if Workspace(facts, run).has_checkout:
+        return
     for each in absent_files(facts, run):
         # A file that the repository lacks as well was never meant to come from a checkout.
         if each.is_early and (
@@ -33,16 +35,17 @@ def check(run: StepRun, facts: Facts) -> Iterator[Finding]:
         ):
             yield _finding(each.workspace, each.shown, each.span, each.lookup.is_certain)
             return
-    if run.step.run and (needed := needed_project_file(run.step)):
-        command, file = needed
+    for command, file in needed_files(run.step) if run.script else ():
         workspace = Workspace(facts, run, command)
         if (
             workspace.is_empty
             and workspace.working_directory == ""
-            and file_tree(facts).has(file)
+            and file_tree(facts).is_file(file)
             and not workspace.is_mentioned(file)
         ):
+            assert run.step.run is not None
             yield _finding(workspace, file, run.step.run.span_of(command), True)
+            return
 
 
 def _finding(workspace: Workspace, path: str, span: Span, is_certain: bool) -> Finding:

@@ -13,11 +13,11 @@ runs-on: ubuntu-24.04
 from collections.abc import Iterator
 
 from wflint.analysis.machines.fleet import provider_of
-from wflint.analysis.machines.runner_labels import asked_labels, has_runner
+from wflint.analysis.machines.runner_labels import asked_labels, may_have_odd_label
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 
 
-@rule("runner/closed-provider", Severity.ERROR, only=has_runner)
+@rule("runner/closed-provider", Severity.ERROR, only=may_have_odd_label)
 def check(run: JobRun, facts: Facts) -> Iterator[Finding]:
     for asked in asked_labels(run):
         provider = provider_of(asked.name) if asked.runner.provider and asked.is_alone else None

@@ -18,7 +18,7 @@ runs-on: ${{ matrix.os }}
 from collections.abc import Iterator
 
 from wflint.analysis.machines.images import images
-from wflint.analysis.machines.runner_labels import Asked, asked_labels, default_labels, has_runner
+from wflint.analysis.machines.runner_labels import Asked, asked_labels, default_labels, may_have_odd_label
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 
 
@@ -30,7 +30,7 @@ def _claims(asked: Asked, is_own: bool) -> dict[str, str]:
     return {} if asked.name in ("arm", "x86") else default_labels().get(asked.name, {})
 
 
-@rule("runner/conflicting-labels", Severity.ERROR, only=has_runner)
+@rule("runner/conflicting-labels", Severity.ERROR, only=may_have_odd_label)
 def check(run: JobRun, facts: Facts) -> Iterator[Finding]:
     claimed: dict[tuple[int, str], tuple[str, Asked]] = {}
     for asked in asked_labels(run):

@@ -14,11 +14,11 @@ container: python:3.13
 
 from collections.abc import Iterator
 
-from wflint.analysis.machines.runner_labels import asked_labels, has_runner, is_image_reference, is_vouched_for
+from wflint.analysis.machines.runner_labels import asked_labels, is_image_reference, is_vouched_for, may_have_odd_label
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 
 
-@rule("runner/image-as-label", Severity.WARNING, only=has_runner)
+@rule("runner/image-as-label", Severity.WARNING, only=may_have_odd_label)
 def check(run: JobRun, facts: Facts) -> Iterator[Finding]:
     for asked in asked_labels(run):
         if asked.runner.image or not asked.is_alone or is_vouched_for(asked.name, facts.settings):

@@ -15,12 +15,12 @@ runs-on:
 
 from collections.abc import Iterator
 
-from wflint.analysis.machines.runner_labels import asked_labels, has_runner
+from wflint.analysis.machines.runner_labels import asked_labels, may_have_odd_label
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 from wflint_schemas import table
 
 
-@rule("runner/invalid-group", Severity.ERROR, only=has_runner)
+@rule("runner/invalid-group", Severity.ERROR, only=may_have_odd_label)
 def check(run: JobRun, facts: Facts) -> Iterator[Finding]:
     for asked in asked_labels(run):
         prefix, slash, name = asked.name.partition("/")

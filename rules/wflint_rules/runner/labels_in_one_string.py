@@ -16,9 +16,9 @@ from collections.abc import Iterator
 
 from wflint.analysis.machines.runner_labels import (
     asked_labels,
-    has_runner,
     is_vouched_for,
     joined_labels,
+    may_have_odd_label,
     takes_parameters,
 )
 from wflint.api import Edit, Facts, Finding, Fix, JobRun, Severity, code, rule
@@ -26,7 +26,7 @@ from wflint.source.edits import render
 from wflint.source.nodes import Scalar
 
 
-@rule("runner/labels-in-one-string", Severity.ERROR, only=has_runner)
+@rule("runner/labels-in-one-string", Severity.ERROR, only=may_have_odd_label)
 def check(run: JobRun, facts: Facts) -> Iterator[Finding]:
     assert run.job.runs_on is not None
     node = run.job.runs_on.node

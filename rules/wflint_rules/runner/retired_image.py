@@ -16,11 +16,11 @@ runs-on: ubuntu-24.04
 
 from collections.abc import Iterator
 
-from wflint.analysis.machines.runner_labels import asked_labels, has_runner, relabel
+from wflint.analysis.machines.runner_labels import asked_labels, may_have_odd_label, relabel
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 
 
-@rule("runner/retired-image", Severity.ERROR, only=has_runner)
+@rule("runner/retired-image", Severity.ERROR, only=may_have_odd_label)
 def check(run: JobRun, facts: Facts) -> Iterator[Finding]:
     for asked in asked_labels(run):
         image = asked.runner.image

@@ -1,7 +1,8 @@
 """A step uses a program, shell or action of another operating system.
 
 It is usually a step written for Linux that a matrix also runs on macOS or Windows. Steps and commands behind a test,
-those allowed to fail, and custom shells, which may lead into another system, are left alone.
+those allowed to fail, and custom shells, which may lead into another system, are left alone. `sed -i` counts too: it
+needs an empty suffix, `-i ''`, on macOS and must not have one elsewhere.
 
 ```yaml bad
 strategy:

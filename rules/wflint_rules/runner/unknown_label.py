@@ -23,16 +23,16 @@ from collections.abc import Iterator
 from wflint.analysis.machines.images import NearMiss, near_miss
 from wflint.analysis.machines.runner_labels import (
     asked_labels,
-    has_runner,
     is_misspelt_self_hosted,
     is_vouched_for,
+    may_have_odd_label,
     relabel,
 )
 from wflint.analysis.settings import accept_hint
 from wflint.api import Facts, Finding, JobRun, Severity, code, rule
 
 
-@rule("runner/unknown-label", Severity.WARNING, only=has_runner)
+@rule("runner/unknown-label", Severity.WARNING, only=may_have_odd_label)
 def check(run: JobRun, facts: Facts) -> Iterator[Finding]:
     for asked in asked_labels(run):
         if asked.runner.image or asked.is_group or is_vouched_for(asked.name, facts.settings):

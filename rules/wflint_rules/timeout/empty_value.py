@@ -24,7 +24,7 @@ from wflint.api import Facts, Finding, Job, JobRun, Severity, StepRun, rule
 
 
 def _computes_a_timeout(job: Job) -> bool:
-    return any(field.path[-1] == "timeout-minutes" for field in job.fields)
+    return any(each.timeout and each.timeout.expressions for each in (job, *job.steps))
 
 
 @rule(

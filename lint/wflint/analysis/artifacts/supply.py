@@ -58,11 +58,20 @@ def likely_source(transfers: Transfers, download: Transfer) -> Transfer | None:
     return names.get(nearest(download.shown, names) or "")
 
 
+def split_sources(transfers: Transfers, download: Transfer) -> list[Transfer]:
+    """Uploads that no download takes and whose names go on from the one asked for, as when each leg got its own."""
+    starts = tuple(download.shown + mark for mark in "-_.")
+    found = {each.shown: each for each in islice(transfers.untaken, _MAX_CANDIDATES) if each.shown.startswith(starts)}
+    return list(found.values()) if download.name and len(found) > 1 else []
+
+
 def missing_pattern(facts: Facts, transfers: Transfers, upload: Transfer) -> tuple[Transfer, Transfer] | None:
     """A later download whose pattern takes another upload of the same kind but not this one, and that other upload."""
     stem, path = name_tokens(upload.shown)[:1], upload.run.step.inputs.get("path")
     patterns = [each for each in transfers.gatherers if name_tokens(each.shown)[:1] == stem]
-    if path is None or not stem or not patterns or upload not in transfers.untaken:
+    if path is None or not stem or not patterns or any(each.may_take(upload) for each in patterns):
+        return None
+    if upload not in transfers.untaken:
         return None
     for download in (each for each in patterns if precedes(facts, upload, each)):
         # Where its own job has an upload that is taken, this one is something else.

@@ -16,7 +16,7 @@ from wflint.analysis.files.workspace import Workspace
 from wflint.analysis.texts import name_tokens
 from wflint.expr.origins import OriginKind
 from wflint.expr.syntax import Reference
-from wflint.expr.values import Value
+from wflint.expr.values import Value, concatenate
 from wflint.model.text import Text
 from wflint.source.file import Span
 from wflint_schemas import table
@@ -136,6 +136,14 @@ def variable_reads(site: Site) -> Iterator[tuple[str, Text, Span]]:
 def names_version(name: str) -> bool:
     tokens = [] if name[-1:].isdigit() else name_tokens(name)  # `SHA256` is a checksum
     return len(tokens) > 0 and tokens[0] not in ("github", "runner") and tokens[-1] in table("caches")["version_words"]
+
+
+def apart_from_interpreter(cache: Cache) -> Value:
+    """The expressions of a key, less those that only say which interpreter a setup action installed."""
+    text, names = cache.key_text, table("caches")["interpreter_values"]
+    named = [each for each in text.references if each.path[-1].lower() in names]
+    kept = (each for each in text.expressions if not any(each.start <= read.node.start < each.end for read in named))
+    return concatenate([cache.run.place.embedded(text, each) for each in kept]) if named else cache.key
 
 
 def is_transparent(facts: Facts, run: StepRun, key: Value) -> bool:

@@ -78,22 +78,26 @@ def _entries(facts: Facts, path: str) -> dict[Hashable, dict[Platform, StepRun]]
     return found
 
 
-def _names_platform(key: Value) -> bool:
-    """A key such as `tool-amd64` is for files of that platform, whichever machine fetches them."""
-    return any(word in key.display.lower() for word in table("caches")["architecture_words"])
+def _is_same_everywhere(step: Step, saved: Saving) -> bool:
+    """A key such as `tool-amd64`, or a job that makes universal binaries, gives the same files on any machine."""
+    known = table("caches")
+    if any(each.kind != "unknown" for each in saved.contents):
+        return False
+    return any(word in saved.key.display.lower() for word in known["architecture_words"]) or any(
+        each.run and word in each.run.text for each in step.job.steps for word in known["universal_build_words"]
+    )
 
 
 def platform_clash(facts: Facts, step: Step) -> PlatformClash | None:
     clashes = []
     for entry, group in sharers(facts, step).items():
         own, saved = _machines(group), group[0][1]
-        if all(each.kind == "unknown" for each in saved.contents) and _names_platform(saved.key):
-            continue
         others = _entries(facts, _path_text(step)).get(entry, {}) if is_cache(step) else {}
         for platform, run in own.items():
             for other, other_run in (others | own).items():
                 if missing := platform.differences(other):
                     clashes.append(PlatformClash(run, saved, other_run, missing))
+    clashes = [each for each in clashes if not _is_same_everywhere(step, each.saving)]
     if not clashes:
         return None
     return clashes[-1]._replace(missing=sorted({name for each in clashes for name in each.missing}, reverse=True))

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum
-from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from wflint.analysis.facts import Facts, analysis
+from wflint.analysis.files.globs import matches_any
 from wflint.model.workflow import Step
 from wflint.shell.dialect import looks_foreign
 from wflint.shell.script import Command, Script
@@ -59,7 +59,7 @@ def action_effect(name: str) -> Effect:
     known = table("workspace")["actions"]
     if name == CHECKOUT:
         return Effect.NONE  # checkouts are followed one by one
-    found = (level for level, patterns in known.items() if any(fnmatchcase(name, each) for each in patterns))
+    found = (level for level, patterns in known.items() if matches_any(name, patterns))
     return Effect[next(found, "builds").upper()]
 
 

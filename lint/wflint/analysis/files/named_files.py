@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from wflint.analysis.dryrun.steps import StepRun
@@ -18,7 +19,8 @@ from wflint.analysis.files.workspace import (
     in_workspace,
     is_in_own_repository,
 )
-from wflint.model.workflow import Step
+from wflint.analysis.machines.platforms import is_unguarded
+from wflint.model.workflow import Job, Step
 from wflint.shell.script import Command, Script
 from wflint.shell.words import Word
 from wflint.source.file import Span
@@ -56,9 +58,14 @@ def names_files(step: Step) -> bool:
 
 def may_lack_checkout(step: Step) -> bool:
     """False after a checkout that always runs, as in most jobs."""
-    first = next((each for each in step.job.steps if each.action_name == CHECKOUT), None)
+    first = _first_checkout(step.job)
     is_early = first is None or first.index > step.index or first.condition is not None
-    return is_early and (step.run is not None or names_files(step))
+    return is_early and (names_files(step) or any(needed_files(step)))
+
+
+@lru_cache(maxsize=1)
+def _first_checkout(job: Job) -> Step | None:
+    return next((step for step in job.steps if step.action_name == CHECKOUT), None)
 
 
 def names_directories(step: Step) -> bool:
@@ -71,12 +78,22 @@ def _program(word: Word) -> str:
     return name.rstrip("0123456789.") or name
 
 
+@cache
+def _launchers() -> dict[str, list[list[str]]]:
+    found: dict[str, list[list[str]]] = {}
+    for launcher in map(str.split, table("file_arguments")["launchers"]):
+        found.setdefault(launcher[0], []).append(launcher)
+    return found
+
+
+def _starts(words: list[Word], start: list[str]) -> bool:
+    return len(words) > len(start) and [word.prefix for word in words[: len(start)]] == start
+
+
 def _launched(words: list[Word]) -> list[Word]:
     """Past `uv run`, `python -m` and the like."""
-    for launcher in table("file_arguments")["launchers"]:
-        size = launcher.count(" ") + 1
-        if launcher.startswith(words[0].prefix or "?") and " ".join(word.prefix for word in words[:size]) == launcher:
-            words = words[size:] or words
+    while launcher := next((each for each in _launchers().get(words[0].prefix, ()) if _starts(words, each)), None):
+        words = words[len(launcher) :]
     return words[2:] if len(words) > 2 and _program(words[0]) == "python" and words[1].literal == "-m" else words
 
 
@@ -124,18 +141,19 @@ def _arguments(command: Command) -> Iterator[_Argument]:
 @cache
 def _programs() -> frozenset[str]:
     known = table("file_arguments")
-    launchers = (each.partition(" ")[0] for each in known["launchers"])
-    return frozenset((*launchers, *known["interpreters"], *known["test_runners"], *_options()))
+    return frozenset((*_launchers(), *known["interpreters"], *known["test_runners"], *_options()))
 
 
 @lru_cache(maxsize=256)
 def _script_arguments(script: Script) -> list[_Argument]:
     """A command whose failure is tested for, or that is in a function, may well be meant to find nothing."""
     found: list[_Argument] = []
+    programs = _programs()
     for command in script.commands:
-        word = command.words[command.program] if command.words else None
-        name = word and word.literal
-        is_candidate = word is not None and (name is None or "/" in name or _program(word) in _programs())
+        if not command.words:
+            continue
+        name = command.words[command.program].literal
+        is_candidate = name is None or "/" in name or name in programs or name.rstrip("0123456789.") in programs
         if is_candidate and not any(b.kind in ("condition", "function") or b.keyword == "||" for b in command.blocks):
             found += _arguments(command)
     return found
@@ -148,8 +166,9 @@ def absent_files(facts: Facts, run: StepRun) -> list[Absent]:
 
 
 def _absent(workspace: Workspace, what: str, written: str | None, span: Span, base: str = "") -> Iterator[Absent]:
-    if not written or is_glob(written) or "{" in written or not (lookup := workspace.find(written)).is_absent:
+    if not written or is_glob(written) or "{" in written or not workspace.lacks(written):
         return
+    lookup = workspace.find(written)
     guess = workspace.suggest(lookup)
     yield Absent(what, written, span, lookup, workspace, guess and posixpath.relpath(f"/{guess}", f"/{base}"))
 
@@ -163,7 +182,7 @@ def _in_script(facts: Facts, run: StepRun) -> Iterator[Absent]:
         workspace = Workspace(facts, run, command)
         base = workspace.working_directory
         path = in_workspace(word.literal.partition("::")[0] if word.literal else run.flow.word(word).only, base)
-        if not path or " " in path or not workspace.find(path).is_absent or run.script is None:
+        if not path or " " in path or not workspace.lacks(path) or run.script is None:
             continue
         # A missing working directory is one mistake, however many files are named from it.
         if not base or workspace.find(base).presence is Presence.TRACKED:
@@ -211,13 +230,25 @@ def _in_image_build(facts: Facts, run: StepRun, workspace: Workspace) -> Iterato
         yield from _absent(workspace, "Dockerfile", posixpath.join(folder, "Dockerfile"), inputs["context"].span)
 
 
-def needed_project_file(step: Step) -> tuple[Command, str] | None:
-    """The first command that works only inside a project, and the file that it needs."""
-    known = table("file_arguments")["project_files"]
+@cache
+def _needy_programs() -> frozenset[str]:
+    known = table("file_arguments")
+    return frozenset((*(command.partition(" ")[0] for command in known["project_files"]), *known["readers"]))
+
+
+def needed_files(step: Step) -> Iterator[tuple[Command, str]]:
+    """Commands that work only inside a project or that read a file, each with the file that it needs."""
+    known, programs = table("file_arguments"), _needy_programs()
     for command in step.script.commands if step.script else ():
-        if (file := known.get(" ".join([command.name, *command.literals[:1]]))) and not command.is_conditional:
-            return command, file
-    return None
+        if command.name not in programs or command.is_conditional:
+            continue
+        if file := known["project_files"].get(" ".join([command.name, *command.literals[:1]])):
+            yield command, file
+        elif command.name in known["readers"] and is_unguarded(command, step):
+            # An option may take the next word, so count from the end.
+            operands = list(takewhile(lambda text: not text.startswith("-"), reversed(command.literals)))
+            paths = map(in_workspace, operands[: max(0, len(operands) - known["readers"][command.name])])
+            yield from ((command, path) for path in paths if path)
 
 
 def absent_directories(facts: Facts, run: StepRun) -> Iterator[Absent]:
@@ -237,5 +268,5 @@ def absent_directories(facts: Facts, run: StepRun) -> Iterator[Absent]:
             base = workspace.working_directory
             if base == "" or (base and workspace.find(base).presence is Presence.TRACKED):
                 path = in_workspace(move.literals[0], base)
-                if text and path and workspace.find(path).is_absent and run.script:
+                if text and path and workspace.lacks(path) and run.script:
                     yield from _absent(workspace, "folder", path, text.span_of(move.arguments[0]), base)

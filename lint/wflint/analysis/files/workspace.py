@@ -10,19 +10,18 @@ from typing import NamedTuple
 
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
-from wflint.analysis.dryrun.timeline import Site, Timeline
-from wflint.analysis.facts import Facts, analysis
+from wflint.analysis.dryrun.timeline import Site
+from wflint.analysis.facts import Facts
 from wflint.analysis.files.file_effects import (
-    CHECKOUT,
     Effect,
     effect_before,
     first_offsets,
     moves_in,
-    step_effect,
     words_in,
 )
 from wflint.analysis.files.file_tree import file_tree
 from wflint.analysis.files.globs import glob, is_glob, pattern_lines
+from wflint.analysis.files.history import history
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Holes, Option, Unknown, Value
 from wflint.model.text import Text
@@ -110,47 +109,6 @@ def directory_setting(step: Step) -> Text | None:
     return step.working_directory or job.defaults.working_directory or job.workflow.defaults.working_directory
 
 
-class _History:
-    """What holds for a timeline in every scenario."""
-
-    def __init__(self, facts: Facts, timeline: Timeline) -> None:
-        self._facts = facts
-        self._sites = timeline.sites
-        self.checkouts = [site for site in timeline.sites if site.step.action_name == CHECKOUT]
-
-    @cached_property
-    def effects(self) -> list[Effect]:
-        """For each site, the strongest effect before it."""
-        strongest = [Effect.NONE]
-        for site in self._sites:
-            is_unopened = site.inner is None and self._facts.calls.action(site.step) is not None
-            strongest.append(max(strongest[-1], Effect.UNPACKS if is_unopened else step_effect(self._facts, site.step)))
-        return strongest
-
-    @cached_property
-    def receivers(self) -> list[Site]:
-        """The steps that download or restore into the folder in their `path`."""
-        return [site for site in self._sites if site.step.action_name in table("workspace")["fills_path"]]
-
-    @cached_property
-    def first_mentions(self) -> dict[str, int]:
-        """For each word of the scripts and inputs, the order of the first site that has it."""
-        found: dict[str, int] = {}
-        for site in reversed(self._sites):
-            step = site.step
-            if step.action_name != CHECKOUT:
-                texts = [*step.inputs.values(), *step.env.values(), *([step.run] if step.run else [])]
-                # What a key hashes is read, not written.
-                written = (text.text for text in texts if text is step.run or not text.calls("hashfiles"))
-                found |= dict.fromkeys(words_in(" ".join(written)), site.order)
-        return found
-
-
-@analysis
-def _history(facts: Facts, timeline: Timeline) -> _History:
-    return _History(facts, timeline)
-
-
 class Workspace:
     """At the start of a step or, with `command`, just before that command of its script."""
 
@@ -158,7 +116,7 @@ class Workspace:
         self._facts = facts
         self._run = run
         self._command = command
-        self._history = _history(facts, run.site.timeline)
+        self._history = history(facts, run.site.timeline)
 
     def _earlier(self, sites: list[Site]) -> list[StepRun]:
         runs = (StepRun(self._run.job_run, site) for site in sites if site.order < self._run.site.order)
@@ -167,9 +125,17 @@ class Workspace:
     @cached_property
     def checkouts(self) -> list[Checkout]:
         """The runs of `actions/checkout` that may precede this place, in order."""
-        earlier = self._earlier(self._history.checkouts[: _MAX_CHECKOUTS + 1])
-        found = [run.remember("checkout", partial(_checkout, self._facts, run)) for run in earlier]
+        sites = [site for site in self._history.checkouts[: _MAX_CHECKOUTS + 1] if site.order < self._run.site.order]
+        return self._run.job_run.remember(("checkouts", len(sites)), lambda: self._made_at(sites)) if sites else []
+
+    def _made_at(self, sites: list[Site]) -> list[Checkout]:
+        found = [run.remember("checkout", partial(_checkout, self._facts, run)) for run in self._earlier(sites)]
         return [*found[:-1], found[-1]._replace(folder=None, is_own=False)] if len(found) > _MAX_CHECKOUTS else found
+
+    @property
+    def has_checkout(self) -> bool:
+        """Whether, in every scenario, a whole repository is checked out at the workspace's root."""
+        return self._run.site.order > self._history.checked_out_after
 
     @property
     def working_directory(self) -> str | None:
@@ -228,6 +194,10 @@ class Workspace:
         """The checkout that a path lies in: the innermost, and of those the last."""
         around = [each for each in self.checkouts if each.folder is not None and is_within(path, each.folder)]
         return max(reversed(around), key=lambda each: len(each.folder or ""), default=None)
+
+    def lacks(self, path: str) -> bool:
+        """As `find(path).is_absent`, but the usual case needs no look at the scenario."""
+        return not (self.has_checkout and file_tree(self._facts).has(path)) and self.find(path).is_absent
 
     def find(self, pattern: str) -> Lookup:
         """Whether a file, a folder or a match of a glob is there."""

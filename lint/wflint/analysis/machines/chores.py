@@ -1,10 +1,10 @@
 """Whether all that a job does is build images or write reports, for which it needs no accelerator."""
 
 import re
-from fnmatch import fnmatchcase
 
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.dryrun.steps import StepRun
+from wflint.analysis.files.globs import matches_any
 from wflint.shell.script import Command
 from wflint_schemas import table
 
@@ -30,7 +30,7 @@ def _step_kinds(run: StepRun) -> set[str | None]:
         return {_IMAGES}
     if step.action_name in data["report_actions"]:
         return {_REPORTS}
-    return {_CHORE if any(fnmatchcase(step.action_name, glob) for glob in data["chore_actions"]) else None}
+    return {_CHORE if matches_any(step.action_name, data["chore_actions"]) else None}
 
 
 def _command_kind(command: Command, source: str) -> str | None:

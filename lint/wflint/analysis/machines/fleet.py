@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from wflint.analysis.machines.accelerators import (
@@ -138,6 +138,7 @@ def matches_label(label: str, glob: str) -> bool:
     return label != "?" and (label == glob or fnmatchcase(label, glob))
 
 
+@lru_cache(maxsize=256)
 def provider_of(label: str) -> dict[str, Any] | None:
     """The row of the company whose runners a lower-case label asks for."""
     return next((row for row in table("runners")["providers"] if re.match(row["pattern"], label)), None)

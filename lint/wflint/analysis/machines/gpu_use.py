@@ -5,7 +5,7 @@ An image with CUDA in it, a compiler, or `gpu` in a name are no evidence: they a
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from wflint.analysis.dryrun.runs import JobRun
@@ -32,15 +32,20 @@ class Need(NamedTuple):
 
 
 @cache
-def _telling_words() -> re.Pattern[str]:
+def _telling_words() -> tuple[str, ...]:
     data = table("gpu_use")
     flags = {flag for flags in data["launchers"].values() for flag in flags}
     words = [*data["tools"], *sorted(flags), "docker run", "docker create", "docker container", "cuda.is_available"]
-    return re.compile("|".join(map(re.escape, [*words, "_VISIBLE_DEVICES"])))
+    return (*words, "_VISIBLE_DEVICES")
 
 
 def may_use_devices(step: Step) -> bool:
-    return step.run is not None and _telling_words().search(step.run.text) is not None
+    return step.run is not None and _is_telling(step.run.text)
+
+
+@lru_cache(maxsize=512)
+def _is_telling(script: str) -> bool:
+    return any(map(script.__contains__, _telling_words()))
 
 
 def telling_steps(run: JobRun) -> list[StepRun]:

@@ -1,7 +1,7 @@
 """The images of GitHub's hosted runners."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from wflint_schemas import table
@@ -44,15 +44,14 @@ _SHAPE = r"(ubuntu|windows|macos)-(?:(\d{1,4}(?:\.\d{1,2}){0,2})|latest)(-(?:arm
 _OTHER_NAMES = {"linux": "ubuntu", "win": "windows", "mac": "macos", "osx": "macos", "macosx": "macos"}
 
 
+@lru_cache(maxsize=256)
 def near_miss(label: str) -> NearMiss | None:
     """Whether a label that is no image was meant as one. Names that extend one, as larger runners' do, were not."""
     label = label.lower()
     if label in images() or len(label) > 40:
         return None
-    squeezed = _squeezed(label)
-    for image in images().values():
-        if squeezed == _squeezed(image.label):
-            return NearMiss(image.successor if image.is_retired else image.label, True)
+    if same := _by_squeezed_label().get(_squeezed(label)):
+        return NearMiss(same.successor if same.is_retired else same.label, True)
     # Only macOS images come in sizes: `ubuntu-latest-large` is a usual name for a larger runner.
     if (shape := re.fullmatch(_SHAPE, label)) and (shape[1] == "macos" or shape[3] in (None, "-arm")):
         return NearMiss(_same_kind(shape[1], shape[2], shape[3] or ""), False, _is_newer(shape[1], shape[2]))
@@ -67,8 +66,13 @@ def near_miss(label: str) -> NearMiss | None:
     return None
 
 
+@cache
+def _by_squeezed_label() -> dict[str, Image]:
+    return {_squeezed(label): image for label, image in reversed(images().items())}
+
+
 def _squeezed(label: str) -> str:
-    return re.sub(r"[-._\s]", "", label)
+    return "".join(label.replace("-", "").replace(".", "").replace("_", "").split())
 
 
 def is_slip(label: str, known: str) -> bool:

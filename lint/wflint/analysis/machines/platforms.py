@@ -51,9 +51,9 @@ def may_need_a_system(step: Step) -> bool:
     if step.run is None:
         return step.action_name in data["actions"]
     setting = step.shell_setting
-    return (setting is not None and setting.text not in ("bash", "pwsh")) or any(
-        program in step.run.text for program in data["programs"]
-    )
+    if setting is not None and setting.text not in ("bash", "pwsh"):
+        return True
+    return "sed -i " in step.run.text or any(map(step.run.text.__contains__, data["programs"]))
 
 
 def system_requirements(run: StepRun) -> Iterator[Requirement]:
@@ -74,6 +74,24 @@ def system_requirements(run: StepRun) -> Iterator[Requirement]:
             if is_unguarded(command, step):
                 span = step.run.span_of(command.words[command.program])
                 yield Requirement(command.name, span, data["programs"][command.name])
+    if shell.is_posix:
+        yield from _edits_in_place(run, step.script.named("sed"))
+
+
+def _edits_in_place(run: StepRun, commands: list[Command]) -> Iterator[Requirement]:
+    """The `-i` of macOS takes the next word for a suffix, and that of GNU takes an empty word for the script."""
+    step, job = run.step, run.job_run.job
+    for command in commands:
+        if command.literals[:1] != ["-i"] or len(command.arguments) < 3 or not is_unguarded(command, step):
+            continue
+        assert step.run is not None
+        word, span = command.arguments[1], step.run.span_of(command.arguments[0])
+        if word.literal == "":
+            yield Requirement("sed -i ''", span, ["macOS"])
+        elif word.prefix[:1] not in ("", "-", ".") and run.job_run.runner.is_hosted:
+            sources = {job.workflow.node.file, *(site.step.node.file for site in run.site.timeline.sites)}
+            if not any(sign in file.text for file in sources for sign in table("platforms")["gnu_tool_words"]):
+                yield Requirement("sed -i", span, ["Linux", "Windows"])
 
 
 def daemon_use(run: StepRun) -> Span | None:

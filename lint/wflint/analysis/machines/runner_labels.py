@@ -71,6 +71,15 @@ def has_runner(job: Job) -> bool:
     return job.runs_on is not None and job.uses is None
 
 
+def may_have_odd_label(job: Job) -> bool:
+    """False for the usual `runs-on`: the name of a hosted image that is not going away."""
+    if job.runs_on is None or job.uses is not None:
+        return False
+    node = job.runs_on.node
+    image = images().get(node.text) if isinstance(node, Scalar) else None
+    return image is None or image.retires is not None
+
+
 def written_at(label: Value, job: Job) -> Span:
     """Of a label put together from pieces, the longest piece that a matrix or an input gave."""
     text = label.display
