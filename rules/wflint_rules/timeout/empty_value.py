@@ -24,7 +24,7 @@ from wflint.api import Facts, Finding, Job, JobRun, Severity, StepRun, rule
 
 
 def _computes_a_timeout(job: Job) -> bool:
-    return any(each.timeout and each.timeout.expressions for each in (job, *job.steps))
+    return any(text and text.expressions for text in (job.timeout, *(step.timeout for step in job.steps)))
 
 
 @rule(
