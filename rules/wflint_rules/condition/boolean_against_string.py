@@ -39,12 +39,11 @@ from wflint.expr.usage import as_test
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     for part in comparisons(facts, definition):
         assert isinstance(part.node, Comparison)
-        if part.node.operator not in ("==", "!="):
+        kinds = {part.report.types[child].kind for child in part.node.children}
+        if kinds != {"boolean", "string"} or part.node.operator not in ("==", "!="):
             continue
         operand, fixed = (part.at(each) for each in sorted(part.node.children, key=lambda n: isinstance(n, Literal)))
-        if not isinstance(fixed.node, Literal) or isinstance(operand.node, Literal):
-            continue
-        if {operand.type.kind, fixed.type.kind} != {"boolean", "string"} or _tries_both(operand):
+        if not isinstance(fixed.node, Literal) or isinstance(operand.node, Literal) or _tries_both(operand):
             continue
         value, outcome = fixed.node.value, "true" if part.node.operator == "!=" else "false"
         if (

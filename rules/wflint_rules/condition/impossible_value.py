@@ -27,18 +27,22 @@ from wflint_schemas import table
 @rule("condition/impossible-value", Severity.WARNING)
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
     for part, test in tests(facts, definition):
-        subject, literal, text = part.at(test.subject.node), part.at(test.literal), test.value
+        text, found = test.value, part.report.types[test.subject.node]
         if not isinstance(text, str) or not text:
             continue
-        is_list = test.operator == "contains" and subject.type.kind == "array"
+        is_list = test.operator == "contains" and found.kind == "array"
         is_event = test.subject.path == ("github", "event_name")
-        values = list(
-            table("events")["events"] if is_event else (subject.type.each if is_list else subject.type).values
-        )
-        if not values or facts.settings.accepts(text) or (test.operator not in ("==", "!=") and not is_list):
+        values = table("events")["events"] if is_event else (found.each if is_list else found).values
+        if (
+            not values
+            or text in values
+            or facts.settings.accepts(text)
+            or (test.operator not in ("==", "!=") and not is_list)
+        ):
             continue
         if any(equal(text, value) for value in values) or (is_event and _is_trigger(definition, text)):
             continue
+        subject, literal = part.at(test.subject.node), part.at(test.literal)
         guess = nearest(text, values) or next(
             (v for v in values if len(text) > 3 and v.lower()[:4] == text.lower()[:4]), None
         )

@@ -24,29 +24,27 @@ steps:
 ```
 """
 
-from collections import Counter
 from collections.abc import Iterator
 
 from wflint.analysis.conditions.flags import may_be_the_word_false
-from wflint.analysis.conditions.parts import expressions
+from wflint.analysis.conditions.parts import compounds
 from wflint.api import Definition, Facts, Finding, Fix, Severity, rule
-from wflint.expr.syntax import Access, Comparison, Not, references
+from wflint.expr.syntax import Comparison, Not
 from wflint.expr.usage import parents
 
 
 @rule("condition/string-as-boolean", Severity.WARNING, yields_to=("cache/hit-misread",))
 def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
-    for whole in expressions(facts, definition):
-        if not whole.report.text.is_condition and isinstance(whole.root, Access):
-            continue
-        reads = list(references(whole.root))
-        counts = Counter(read.path for read in reads)
+    for whole in compounds(facts, definition):
+        reads, types = whole.reads, whole.report.types
         for read in reads:
-            part = whole.at(read.node)
-            if part.type.kind != "string" or read.path[0] in ("matrix", "secrets", "vars") or not part.is_tested:
+            if types[read.node].kind != "string" or read.path[0] in ("matrix", "secrets", "vars"):
                 continue
+            part = whole.at(read.node)
             # A second read is most likely the comparison, and this one only a test for emptiness.
-            if counts[read.path] > 1 or not may_be_the_word_false(facts, part):
+            if not part.is_tested or sum(other.path == read.path for other in reads) > 1:
+                continue
+            if not may_be_the_word_false(facts, part):
                 continue
             parent = parents(whole.root).get(read.node)
             if isinstance(parent, Not):

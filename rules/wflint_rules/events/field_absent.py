@@ -46,7 +46,7 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     absent: list[tuple[Part, Key]] = []
     supplied: set[tuple[str, Key]] = set()
     for whole in expressions(facts, workflow):
-        for read in whole.reads:
+        for read in whole.reads if "github" in whole.report.text.text.lower() else ():
             key = read.path[1:3] if read.path[1:2] == ("event",) else read.path[1:]
             if read.path[0] == "github" and _may_lack(facts, workflow, key):
                 part = whole.at(read.node)

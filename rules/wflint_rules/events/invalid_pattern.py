@@ -23,7 +23,7 @@ from wflint.api import Facts, Finding, Severity, Workflow, code, rule
 
 @rule("events/invalid-pattern", Severity.ERROR)
 def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
-    for _, patterns in filters(workflow):
+    for _, patterns in filters(facts, workflow):
         for text, pattern in patterns:
             if text.expressions:
                 continue

@@ -23,7 +23,7 @@ from wflint.api import Facts, Finding, Severity, Workflow, code, rule
 
 @rule("events/negation-first", Severity.WARNING, yields_to=("events/invalid-pattern",))
 def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
-    for name, patterns in filters(workflow):
+    for name, patterns in filters(facts, workflow):
         text, first = patterns[0]
         # `!*` is a known way to take no branch or no tag at all.
         if name.endswith("-ignore") or not first.is_negated or not first.text.strip("!*/"):

@@ -48,6 +48,8 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
             or not test.value
         ):
             continue
+        if test.subject.name == "github.event_name" and test.value in workflow.triggers:
+            continue
         if not never_matches(test, under_each_trigger(facts, workflow, part)):
             continue
         real = under_each_trigger(facts, workflow, part.at(test.subject.node))

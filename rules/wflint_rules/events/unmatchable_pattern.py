@@ -24,7 +24,7 @@ from wflint.source.edits import replace_in
 
 @rule("events/unmatchable-pattern", Severity.WARNING)
 def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
-    for name, patterns in filters(workflow):
+    for name, patterns in filters(facts, workflow):
         for text, pattern in patterns:
             if flaw := flaw_of(name, pattern):
                 edit = replace_in(text.scalar, 0, len(text.text), flaw.mended) if flaw.mended else None

@@ -30,8 +30,9 @@ from wflint.analysis.conditions.outcomes import fixed_truth, is_commented_out, i
 from wflint.analysis.conditions.parts import Part, tests
 from wflint.analysis.conditions.successors import has_successor
 from wflint.analysis.dryrun.contexts import Place
+from wflint.analysis.structure.written_matrix import given_texts
 from wflint.api import Facts, Finding, Job, Severity, Value, Workflow, listing, rule
-from wflint.expr.usage import as_test
+from wflint.expr.usage import Test, as_test
 
 
 @rule(
@@ -41,13 +42,14 @@ from wflint.expr.usage import as_test
 )
 def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     for part, test in tests(facts, workflow):
-        job, subject = part.report.field.job, part.at(test.subject.node)
+        job = part.report.field.job
         if test.subject.path[0] != "matrix" or job is None or job.matrix is None or part.report.flaws:
             continue
         if not test.value or test.value is True or test.value in ("true", "false") or is_shared(part):
             continue
-        if not never_matches(test, _in_each_leg(facts, job, part)):
+        if _is_given(facts, job, test) or not never_matches(test, _in_each_leg(facts, job, part)):
             continue
+        subject = part.at(test.subject.node)
         real = list(dict.fromkeys(each for value in _in_each_leg(facts, job, subject) for each in value.texts if each))
         written = part.at(test.literal).source.strip("'")
         is_near = any(each.lower().startswith(written.lower().rstrip("*") + "-") for each in real) or "*" in written
@@ -63,6 +65,11 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
             related=[job.matrix.span.label("the matrix")],
             severity=None if is_serious else Severity.NOTE,
         )
+
+
+def _is_given(facts: Facts, job: Job, test: Test) -> bool:
+    """Whether the text of the matrix already shows a leg with the value, which spares evaluating the legs."""
+    return (test.subject.path[1:], test.value) in given_texts(facts, job)
 
 
 def _compared_with(job: Job) -> set[object]:

@@ -69,7 +69,7 @@ def _candidates(tests: list[Test]) -> list[Primitive]:
 
 
 def _collect(node: Expr, uses: dict[tuple[str, ...], dict[Expr, Test | None]]) -> None:
-    if isinstance(node, Logical | Not):
+    if isinstance(node, (Logical, Not)):
         for child in node.children:
             _collect(child, uses)
         return

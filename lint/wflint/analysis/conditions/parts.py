@@ -76,9 +76,23 @@ def conditions(facts: Facts, definition: Definition) -> list[Part]:
 
 
 @analysis
+def compounds(facts: Facts, definition: Definition) -> list[Part]:
+    """Each whole expression that is an `if` or more than a plain read."""
+    return [
+        whole
+        for whole in expressions(facts, definition)
+        if whole.report.text.is_condition or not isinstance(whole.root, (Access, Context))
+    ]
+
+
+@analysis
 def _operations(facts: Facts, definition: Definition) -> list[Part]:
-    wholes = (whole for whole in expressions(facts, definition) if not isinstance(whole.root, Access | Context))
-    return [whole.at(node) for whole in wholes for node in whole.root.walk() if isinstance(node, Operation | Call)]
+    return [
+        whole.at(node)
+        for whole in compounds(facts, definition)
+        for node in whole.root.walk()
+        if isinstance(node, (Operation, Call))
+    ]
 
 
 @analysis

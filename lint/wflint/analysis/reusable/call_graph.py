@@ -101,7 +101,8 @@ def permissions_above(facts: Facts, job: Job, granted: Permissions) -> list[Requ
     found: dict[str, Request] = {}
     for asker in _bound_by(facts, job, "permissions"):
         block = asker.permissions
-        for scope in scopes() if block else ():
+        # A scope that a block does not name is `none`, which needs no grant.
+        for scope in [each for each in scopes() if block.blanket or each in block.scopes] if block else ():
             assert block is not None
             level = level_in(block, scope)
             if not covers(found[scope].level if scope in found else level_in(granted, scope), level):

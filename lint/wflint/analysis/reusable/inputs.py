@@ -6,7 +6,7 @@ from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.reusable.call_graph import reached_from
 from wflint.analysis.reusable.reads import has_broken_expression, reads_under
-from wflint.expr.syntax import reference
+from wflint.expr.syntax import Comparison, Not, reference
 from wflint.expr.values import Array, Holes, Object, Option, Unknown, truthy
 from wflint.model.parts import Declaration
 from wflint.model.text import Text
@@ -78,6 +78,8 @@ def mismatch(run: JobRun, text: Text, declared: Declaration) -> Mismatch | None:
     if declared.type not in ("boolean", "number") and not (
         text.tree and (text.reads("matrix") or text.calls("fromjson"))
     ):
+        return None
+    if declared.type == "boolean" and isinstance(text.tree, (Comparison, Not)):
         return None
     if declared.type == "number" and _is_typed_number(run, text):
         return Mismatch("string", is_sure=False)

@@ -64,7 +64,9 @@ def reads_under(facts: Facts, definition: Definition, *prefix: str) -> Iterator[
     size = len(prefix)
     for read in _reads_by_context(facts, definition).get(prefix[0], ()):
         path = read.reference.path
-        if all(part in (wanted, "?", "*") for part, wanted in zip(path, prefix, strict=False)):
+        if size > 1 and len(path) > 1 and path[1] not in (prefix[1], "?", "*"):
+            continue
+        if size < 3 or all(part in (wanted, "?", "*") for part, wanted in zip(path, prefix, strict=False)):
             is_one = len(path) > size and path[:size] == prefix and path[size] not in ("?", "*")
             yield path[size] if is_one else None, read
 

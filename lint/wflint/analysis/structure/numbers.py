@@ -70,9 +70,14 @@ def text_values(definition: Definition) -> Iterator[tuple[Node, str]]:
         declared = [each for trigger in definition.triggers.values() for each in trigger.inputs.values()]
     for job in definition.all_jobs:
         tables += [job.env, job.inputs, job.outputs, *(box.env for box in [job.container, *job.services] if box)]
-    yield from (
-        (text.scalar, text.name) for each in tables for text in each.values() if type(text.scalar.value) is float
-    )
+    for each_table in tables:
+        for text in each_table.values():
+            if type(text.scalar.value) is float:
+                yield text.scalar, text.name
     for each in declared:
         if each.type != "number":
-            yield from ((text.scalar, each.name) for text in [each.default, *each.options] if text)
+            yield from (
+                (text.scalar, each.name)
+                for text in [each.default, *each.options]
+                if text and type(text.scalar.value) is float
+            )

@@ -17,4 +17,5 @@ def _problems(facts: Facts, definition: Definition) -> list[Problem]:
 
 
 def schema_problems(facts: Facts, definition: Definition, kind: str) -> list[Problem]:
-    return [problem for problem in _problems(facts, definition) if problem.kind == kind]
+    problems = _problems(facts, definition)
+    return [problem for problem in problems if problem.kind == kind] if problems else problems

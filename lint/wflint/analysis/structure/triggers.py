@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
+from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.filter_patterns import Fault, Pattern, parse_pattern
 from wflint.model.parts import Trigger
 from wflint.model.text import Text
@@ -14,6 +16,7 @@ from wflint_schemas import table
 
 # Their keys are not filters, and the schema describes them.
 _IN_SCHEMA = ("schedule", "workflow_call")
+_PLAINLY_RIGHT = r"(?a)!?(?!refs/)(?:\.?[\w*-]++(?:\.[\w*-]++)*+(?:/(?!\Z)|\Z))++"
 
 
 class EventSyntax(NamedTuple):
@@ -36,6 +39,7 @@ def written_events(workflow: Workflow) -> dict[str, Scalar]:
     return {name.text: name for name in names if isinstance(name, Scalar) and name.text}
 
 
+@cache
 def event_syntax(name: str) -> EventSyntax:
     event = known_events()[name]
     types = None if event.get("has_custom_types") else event["types"]
@@ -49,12 +53,15 @@ def filtered_triggers(workflow: Workflow) -> Iterator[tuple[Trigger, EventSyntax
             yield trigger, event_syntax(name)
 
 
-def filters(workflow: Workflow) -> Iterator[tuple[str, list[tuple[Text, Pattern]]]]:
+@analysis
+def filters(facts: Facts, workflow: Workflow) -> list[tuple[str, list[tuple[Text, Pattern]]]]:
     """Each filter that its event reads, by name, with its patterns."""
-    for trigger, syntax in filtered_triggers(workflow):
-        for name in syntax.filters:
-            if texts := trigger.filter(name):
-                yield name, [(text, parse_pattern(text.text)) for text in texts]
+    return [
+        (name, [(text, parse_pattern(text.text)) for text in texts])
+        for trigger, syntax in filtered_triggers(workflow)
+        for name in syntax.filters
+        if (texts := trigger.filter(name))
+    ]
 
 
 class Flaw(NamedTuple):
@@ -69,6 +76,8 @@ def flaw_of(filter_name: str, pattern: Pattern) -> Flaw | None:
     if kind not in ("branches", "tags", "paths") or pattern.faults or "${{" in pattern.text:
         return None
     text, start = pattern.text, int(pattern.is_negated)
+    if re.fullmatch(_PLAINLY_RIGHT, text):
+        return None
 
     def flaw(match: re.Match[str], reason: str, help: str = "", new: str | None = None) -> Flaw:
         mended = None if new is None else text[: match.start()] + new + text[match.end() :]
@@ -107,6 +116,6 @@ def flaw_of(filter_name: str, pattern: Pattern) -> Flaw | None:
 
 def lone_classes(pattern: Pattern) -> Iterator[Fault]:
     """Brackets around one letter or digit, which match it without the brackets."""
-    for match in re.finditer(r"(?<!\\)\[([A-Za-z0-9])\]", pattern.text):
+    for match in re.finditer(r"(?<!\\)\[([A-Za-z0-9])\]", pattern.text) if "[" in pattern.text else ():
         help = f"write `{match[1]}`, or `\\[{match[1]}\\]` to match the brackets"
         yield Fault(*match.span(), f"`{match[0]}` matches just `{match[1]}`", help)

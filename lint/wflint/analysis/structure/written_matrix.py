@@ -8,7 +8,7 @@ from wflint.analysis.matrix import matches
 from wflint.expr.values import UNKNOWN, Array, Object, Value
 from wflint.model.workflow import Job
 from wflint.source.file import Span
-from wflint.source.nodes import Entry, Mapping, Node, Scalar, Sequence, entries, items
+from wflint.source.nodes import Entry, Mapping, Node, Scalar, Sequence, entries, items, walk
 
 
 def has_matrix(job: Job) -> bool:
@@ -87,6 +87,30 @@ def _rows(entry: Entry | None) -> list[Mapping]:
 @analysis
 def written_matrix(facts: Facts, job: Job) -> WrittenMatrix:
     return WrittenMatrix(job.matrix.node if job.matrix else None)
+
+
+@analysis
+def given_texts(facts: Facts, job: Job) -> set[tuple[tuple[str, ...], object]]:
+    """Texts that some leg is sure to have, each with the path to it below `matrix`."""
+    matrix = written_matrix(facts, job)
+    cells = (
+        []
+        if matrix.exclude
+        else [(name, item) for name, axis in matrix.axes.items() for item in items(axis.entry.value)]
+    )
+    # Where there are axes, a later entry may overwrite what an earlier one added.
+    cells += [
+        (name.lower(), entry.value)
+        for row in matrix.included
+        for name, entry in row.entries.items()
+        if not matrix.axes or name.lower() in matrix.axes
+    ]
+    return {
+        ((name, *(str(key).lower() for key in path)), node.value)
+        for name, cell in cells
+        for path, _, node in walk(cell)
+        if isinstance(node, Scalar) and isinstance(node.value, str) and "${{" not in node.text
+    }
 
 
 def culprit(axis: Axis, entry: Entry) -> Entry:

@@ -39,7 +39,7 @@ def check_field(facts: Facts, field: Field) -> Report:
                 report.add("not-allowed", embedded, message, "write it as `${{ insert }}: MAPPING`")
         elif embedded.tree:
             Inference(report, embedded.tree, _infer_field).infer(embedded.tree)
-    if not text.is_condition and not any(embedded.error for embedded in text.expressions):
+    if not text.is_condition and not (report.flaws and any(embedded.error for embedded in text.expressions)):
         _check_result(report)
     return report
 

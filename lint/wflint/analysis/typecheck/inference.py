@@ -2,10 +2,21 @@
 
 from wflint.analysis.settings import accept_hint
 from wflint.analysis.typecheck.contexts import Infer, context_type, is_form_number
-from wflint.analysis.typecheck.members import Read, judge
+from wflint.analysis.typecheck.members import Read, judge, sound_member
 from wflint.analysis.typecheck.operations import check_call, check_comparison
 from wflint.analysis.typecheck.report import Report
-from wflint.analysis.typecheck.types import ANY, BOOLEAN, COLLECTIONS, NULL, NUMBER, Type, array_of, type_of, union
+from wflint.analysis.typecheck.types import (
+    ANY,
+    BOOLEAN,
+    COLLECTIONS,
+    NULL,
+    NUMBER,
+    STRING,
+    Type,
+    array_of,
+    type_of,
+    union,
+)
 from wflint.expr.functions import ARITY
 from wflint.expr.syntax import Access, Call, Comparison, Context, Expr, Literal, Logical, Star
 from wflint.expr.usage import is_logical, parents
@@ -61,6 +72,8 @@ class Inference:
 
     def _context(self, node: Context) -> Type:
         report, name, slot = self.report, node.name, self.report.slot
+        if name in slot.names:
+            return context_type(report.facts, report.field, name, self.infer_field)
         if name not in table("contexts")["names"]:
             if not report.facts.settings.accepts(name):
                 self._unknown_context(node)
@@ -69,8 +82,6 @@ class Inference:
             help = _WAYS_AROUND.get((name, slot.scope)) or f"this key can read only {offered}"
             message = f"the {code(name)} context is not available here, so GitHub refuses the file"
             report.add("unavailable-context", node, message, help)
-        elif slot.scope:
-            return context_type(report.facts, report.field, name, self.infer_field)
         return ANY
 
     def _unknown_context(self, node: Context) -> None:
@@ -91,6 +102,10 @@ class Inference:
 
     def _access(self, node: Access) -> Type:
         target, key = self.infer(node.target), node.key
+        name = key.value if isinstance(key, Literal) else None
+        if isinstance(name, str) and (member := sound_member(self.report, target, name.lower())):
+            self.report.types[key] = STRING
+            return member
         key_type = ANY if isinstance(key, Star) else self.infer(key)
         if target is ANY:
             return array_of(ANY, is_filtered=True) if isinstance(key, Star) else ANY

@@ -27,7 +27,7 @@ class Slot(NamedTuple):
 
 @cache
 def _names(scope: str) -> frozenset[str]:
-    words = table("expression_keys")["scopes"][scope].split()
+    words = table("expression_keys")["scopes"][scope].split() if scope else []
     return frozenset(name for word in words for name in (_names(word[1:]) if word[0] == "@" else [word]))
 
 

@@ -16,6 +16,8 @@ from wflint.source.nodes import walk
 from wflint.wording import code, listing, nearest
 from wflint_schemas import table
 
+_SOUND_IF_PRESENT = frozenset({"built-in", "event", "payload", "step", "needs", "job", "matrix"})
+
 
 class Read(NamedTuple):
     """`name` is the key of `node` in lower case, and `target` the type that it is looked up in."""
@@ -86,6 +88,13 @@ class Read(NamedTuple):
 def judge(read: Read) -> bool:
     """Whether the read was reported."""
     return _JUDGES.get(read.target.role, _plain)(read)
+
+
+def sound_member(report: Report, target: Type, name: str) -> Type | None:
+    """The member's type, if no judge could object to the read. Nearly all reads are of this kind."""
+    if target.role in _SOUND_IF_PRESENT or (target.role == "inputs" and report.field.path[0] != "on"):
+        return target.members.get(name)
+    return None
 
 
 def _choices(names: Iterable[str], otherwise: str) -> str:

@@ -17,6 +17,7 @@ _NOUNS = {
     "array": "a list",
     "object": "an object",
 }
+_ONE_KIND = {frozenset(kinds): kind for kind in _NOUNS for kinds in ({kind}, {kind, "null"})}
 
 
 class Type(NamedTuple):
@@ -37,8 +38,7 @@ class Type(NamedTuple):
     @property
     def kind(self) -> str | None:
         """The one kind that it has, null aside."""
-        kinds = self.kinds - {"null"} or self.kinds
-        return next(iter(kinds)) if len(kinds) == 1 else None
+        return _ONE_KIND.get(self.kinds)
 
     @property
     def is_collection(self) -> bool:
