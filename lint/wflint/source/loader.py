@@ -24,6 +24,7 @@ except ImportError:
 _MAX_REPAIRS = 10
 # GitHub's parser reads no more than this, so a longer file is not worth the slow parser or a second pass.
 _LONG_TEXT = 1_048_576
+_SLOW_TEXT = 10_000  # takes the pure parser 20 ms
 # GitHub takes these as text, but ruamel.yaml rejects them or reads them as line breaks.
 _MISHANDLED = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]"
 # ruamel.yaml lets the last three escape on malformed directives and escapes.
@@ -133,18 +134,37 @@ def _parse(file: SourceFile, text: str, restore: dict[int, str]) -> Document:
     failure = None
     for events in _attempts(file, text):
         document = Document(file)
+        builder = TreeBuilder(document, restore)
         try:
-            TreeBuilder(document, restore).build(events)
+            builder.build(events)
             return document
         except _PARSE_ERRORS as error:
-            failure = ParseFailure(error)
+            is_first, failure = failure is None, ParseFailure(error)
+        if is_first and failure.offset > _SLOW_TEXT and (confirmed := _confirmed(failure, text, builder)):
+            raise confirmed
     assert failure is not None
     raise failure
 
 
+def _confirmed(failure: ParseFailure, text: str, builder: TreeBuilder) -> ParseFailure | None:
+    """What the pure parser says of the same place, if it fails there too."""
+    from wflint.source.excerpt import Excerpt
+
+    excerpt = Excerpt(text, builder)
+    try:
+        for event in _pure_events(_without_separating_tabs(excerpt.text)):
+            if excerpt.offset_in_file(event.start_mark.index) > failure.offset + _SLOW_TEXT:
+                break
+    except _PARSE_ERRORS as error:
+        own = ParseFailure(error)
+        own.offset, own.context_offset = map(excerpt.offset_in_file, (own.offset, own.context_offset))
+        return own
+    return None
+
+
 def _parses(text: str) -> bool:
     """Whether a guess at a repair is well-formed. Deep nesting is slow to scan, and no guess needs it."""
-    events = _c_events(text) if _has_c_parser() else YAML(typ="safe", pure=True).parse(text)
+    events = _c_events(text) if _has_c_parser() else _pure_events(text)
     try:
         check_size(SourceFile(Path(), text), events)
     except Refused:
@@ -169,13 +189,19 @@ def _attempts(file: SourceFile, text: str) -> Iterator[Iterator[Any]]:
     if has_c_parser:
         yield _c_events(text)
     if len(text) <= _LONG_TEXT:
-        yield YAML(typ="safe", pure=True).parse(text)
+        yield _pure_events(text)
         if "\t" in text:
-            yield YAML(typ="safe", pure=True).parse(re.sub(r"(?m)(^[ \t]*+(?=\S))|\t", _space_unless_indentation, text))
+            yield _pure_events(_without_separating_tabs(text))
 
 
-def _space_unless_indentation(match: re.Match[str]) -> str:
-    return " " if match[1] is None else match[1]
+def _without_separating_tabs(text: str) -> str:
+    if "\t" not in text:
+        return text
+    return re.sub(r"(?m)(^[ \t]*+(?=\S))|\t", lambda match: " " if match[1] is None else match[1], text)
+
+
+def _pure_events(text: str) -> Iterator[Any]:
+    yield from YAML(typ="safe", pure=True).parse(text)
 
 
 def _c_events(text: str) -> Iterator[Any]:
