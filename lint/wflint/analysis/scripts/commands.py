@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from wflint.analysis.facts import Facts
+from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.scripts.programs import listed
 from wflint.analysis.scripts.shells import Mark, shells
 from wflint.model.workflow import Step
-from wflint.shell.script import Script
+from wflint.shell.functions import functions
+from wflint.shell.script import Command, Script
 from wflint.shell.words import Chars, Placeholder, Variable, Word
 from wflint.source.edits import Edit, replace_in
 
@@ -38,18 +39,26 @@ def old_commands(facts: Facts, step: Step, *names: str) -> Iterator[OldCommand]:
     text = step.run.text if step.run else ""
     if not ("::" in text or "##[" in text) or not any(name in text for name in names):
         return
+    has_escapes = "%0" in text  # the old commands took escaped line breaks, and the files do not
     for match in re.finditer(rf"(?:::|##\[)({'|'.join(names)})(?:\s+name=([^:;\]\n]+))?(?:::|;?\])", text):
         before = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
         if not re.search(r"^\s*#|\b(?:grep|rg|sed)\b[^|;&]*$", before):
-            yield OldCommand(*match.span(), match[1], _FILES[match[1]], _modernised(facts, step, match))
+            edit = None if has_escapes else _modernised(facts, step, match)
+            yield OldCommand(*match.span(), match[1], _FILES[match[1]], edit)
+
+
+@analysis
+def _echoes(facts: Facts, script: Script) -> dict[int, Command]:
+    """Those with no redirection, by where their first argument starts."""
+    return {each.arguments[0].start: each for each in script.named("echo") if each.arguments and not each.redirects}
 
 
 def _modernised(facts: Facts, step: Step, match: re.Match[str]) -> Edit | None:
     assert step.run is not None
     text, possible, file = step.run.text, shells(facts, step), _FILES[match[1]]
     if all(shell and shell.is_posix for shell in possible) and step.script:
-        echoes = (each for each in step.script.named("echo") if each.arguments and not each.redirects)
-        echo = next((each for each in echoes if 0 <= match.start() - each.arguments[0].start <= 1), None)
+        echoes = _echoes(facts, step.script)
+        echo = echoes.get(match.start()) or echoes.get(match.start() - 1)
         if echo is None or echo.piped_into or echo.inside("substitution"):
             return None
         end, target = echo.end, f'"${file}"'
@@ -62,8 +71,7 @@ def _modernised(facts: Facts, step: Step, match: re.Match[str]) -> Edit | None:
     else:
         return None
     value = text[match.end() : end]
-    # The old commands took escaped line breaks, and the files do not.
-    if "%0" in text or "\n" in value:
+    if "\n" in value:
         return None
     return replace_in(step.run.scalar, match.start(), end, f"{match[2] + '=' if match[2] else ''}{value} >> {target}")
 
@@ -105,7 +113,7 @@ def malformed_assignments(script: Script) -> Iterator[Mark]:
             continue
         at = command.start + (len("export ") if command.name == "export" else 0)
         if match := re.compile(r"([A-Z][A-Z0-9_]*|[a-z]+_\w+) += +(?=[^\s;])").match(script.text, at):
-            if match[1] not in (block.name for block in script.blocks):
+            if match[1] not in functions(script):
                 yield Mark(*match.span(), match[1], f"{match[1]}=")
         elif match := re.compile(r"\$([A-Za-z]\w*)=").match(script.text, command.start):
             yield Mark(*match.span(), match[1], f"{match[1]}=")

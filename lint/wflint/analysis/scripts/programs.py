@@ -1,6 +1,7 @@
 """What a command is for, as far as its words tell."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -75,14 +76,15 @@ class InnerScript(NamedTuple):
 def inner_scripts(step: Step) -> Iterator[InnerScript]:
     if step.run is None or "sh " not in step.run.text or step.script is None:
         return
-    text = step.run.text
+    text, placeholders = step.run.text, step.placeholders
     for command in step.script.commands:
         words = command.words
         shell = next((at for at, word in enumerate(words) if _program(word.prefix) in ("bash", "sh")), len(words))
         for at in range(shell + 1, min(shell + 8, len(words) - 1)):
             if re.fullmatch("-[a-z]*c[a-z]*", words[at].prefix):
                 start, end = words[at + 1].start + 1, words[at + 1].end - 1
-                inside = tuple((a - start, b - start) for a, b in step.placeholders if start <= a < end)
+                first, last = bisect_left(placeholders, (start, 0)), bisect_left(placeholders, (end, 0))
+                inside = tuple((a - start, b - start) for a, b in placeholders[first:last])
                 is_quoted = text[start - 1] in "'\"" and text[start - 1] == text[end : end + 1]
                 if is_quoted and (script := parse_script(text[start:end], inside)):
                     options = " ".join(word.prefix for word in words[shell + 1 : at + 1])

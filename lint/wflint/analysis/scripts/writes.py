@@ -1,6 +1,7 @@
 """Writes to `GITHUB_ENV`, `GITHUB_OUTPUT` and `GITHUB_PATH` that go astray or that the runner cannot read."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -174,11 +175,11 @@ def _lines_from(part: Part, script: Script, step: Step, at: int) -> str | None:
     if isinstance(part, Placeholder):
         return _prints_object(step.run, part.start) if part.quote else None
     if isinstance(part, Variable) and part.quoted and not part.operator:
-        bindings = [binding for binding in script.bindings.get(part.name, ()) if binding.at <= at]
-        if not bindings:
+        bindings = script.bindings.get(part.name, [])
+        if not (count := bisect_right(bindings, at, key=lambda binding: binding.at)):
             declared = step.env.get(part.name)
             return _prints_object(declared, 0) if declared else None
-        assignment = bindings[-1].assignment
+        assignment = bindings[count - 1].assignment
         values = assignment.words[0].parts if assignment and not assignment.is_array else ()
         part = next((each._replace(quoted=True) for each in values if isinstance(each, Substitution)), part)
     if isinstance(part, Substitution) and part.quoted and part.commands and _prints_lines(last := part.commands[-1]):
