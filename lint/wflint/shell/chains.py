@@ -4,7 +4,9 @@ The grammar reads `a && b 2>&1 | c` as `(a && b) 2>&1 | c`, and hangs the rest o
 """
 
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from wflint.lean import NamedTuple
 
 if TYPE_CHECKING:
     from tree_sitter import Node

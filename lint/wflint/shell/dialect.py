@@ -2,7 +2,8 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+
+from wflint.lean import NamedTuple
 
 _BUILT_IN = {"bash": "bash -e -o pipefail {0}", "sh": "sh -e {0}"}
 

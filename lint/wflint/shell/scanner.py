@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
+
+from wflint.lean import NamedTuple
 
 _MAX_NESTING = 60
 _QUOTE_NAMES = {'"': "double quote", "'": "single quote", "`": "backtick"}

@@ -1,7 +1,9 @@
 """A word of a script, as the parts that the shell expands and joins."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple, final
+from typing import TYPE_CHECKING, final
+
+from wflint.lean import NamedTuple
 
 if TYPE_CHECKING:
     from wflint.shell.script import Command

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, lru_cache
 
 from wflint.analysis.dryrun.timeline import Site, Timeline
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.scripts.programs import is_self_contained
+from wflint.lean import cached_property
 from wflint.model.text import Table
 from wflint.model.workflow import Definition, Step
 from wflint.shell.exports import ENV
@@ -32,6 +33,7 @@ def _names(key: str) -> _Names:
     return _Names(table("environment")[key])
 
 
+@lru_cache(maxsize=1024)
 def is_listed(key: str, name: str) -> bool:
     """Whether a name matches a list of the table `environment`."""
     return name in _names(key)
