@@ -1,8 +1,12 @@
 """Name the scenario in which a value is empty."""
 
-from wflint.analysis.dryrun.runs import JobRun
+from wflint.analysis.dryrun.contexts import Place
+from wflint.analysis.dryrun.runs import JobRun, WorkflowRun
+from wflint.analysis.facts import Facts, analysis
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Value
+from wflint.model.text import Text
+from wflint.model.workflow import Job
 from wflint.source.file import Label
 from wflint.wording import code
 
@@ -33,6 +37,17 @@ def why_empty(run: JobRun, value: Value) -> tuple[str, list[Label]]:
     if trigger := run.event.trigger:
         return f"on {code(trigger.name)}", [trigger.span.label("supplies no value for it")]
     return "here", []
+
+
+def reads_key_of_no_leg(facts: Facts, run: JobRun, text: Text) -> bool:
+    """Such a key is misspelt, and is reported once, at its first read."""
+    return bool(text.reads("matrix")) and _reads_key_of_no_leg(facts, run.workflow_run, run.job, text)
+
+
+@analysis
+def _reads_key_of_no_leg(facts: Facts, run: WorkflowRun, job: Job, text: Text) -> bool:
+    places = [Place(leg) for leg in run.legs(job)]
+    return any(all(place.expression(text, read.node).only is None for place in places) for read in text.reads("matrix"))
 
 
 def lacks_required_input(run: JobRun) -> bool:

@@ -39,7 +39,7 @@ jobs:
 from collections.abc import Iterator
 
 from wflint.analysis.artifacts.collisions import happens_with
-from wflint.analysis.artifacts.supply import may_be_uploaded_unseen, waits_by_hand
+from wflint.analysis.artifacts.supply import may_be_uploaded_unseen, needs_unknown_job, waits_by_hand
 from wflint.analysis.artifacts.transfers import Transfer, is_download, parting, precedes, runs_with
 from wflint.api import Facts, Finding, Severity, Step, code, rule
 
@@ -61,6 +61,7 @@ def check(step: Step, facts: Facts) -> Iterator[Finding]:
             if (
                 late
                 and not waits_by_hand(facts, download)
+                and not needs_unknown_job(facts, download)
                 and "run_attempt" not in (step.condition.text if step.condition else "")
             ):
                 finding = _finding(download, (racing if is_unserved and racing else late)[0], bool(racing))

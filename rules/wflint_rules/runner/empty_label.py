@@ -19,12 +19,17 @@ runs-on: ${{ inputs.runner || 'gpu' }}
 
 from collections.abc import Iterator
 
-from wflint.analysis.emptiness import MISREAD_RULES, lacks_required_input, why_empty
-from wflint.api import Facts, Finding, Job, JobRun, Severity, code, rule
+from wflint.analysis.emptiness import MISREAD_RULES, lacks_required_input, reads_key_of_no_leg, why_empty
+from wflint.analysis.machines.runner_labels import may_have_odd_label
+from wflint.api import Facts, Finding, Job, JobRun, Severity, Text, code, rule
+
+
+def _texts(job: Job) -> list[Text]:
+    return [field.text for field in job.fields if field.path[2:3] == ("runs-on",)]
 
 
 def _computes_runner(job: Job) -> bool:
-    return job.runs_on is not None and any(field.path[2:3] == ("runs-on",) for field in job.fields)
+    return may_have_odd_label(job) and bool(_texts(job))
 
 
 @rule("runner/empty-label", Severity.ERROR, only=_computes_runner, yields_to=MISREAD_RULES)
@@ -32,7 +37,7 @@ def check(run: JobRun, facts: Facts) -> Iterator[Finding]:
     runner = run.runner
     # An empty label beside others may be ignored.
     if len(runner.labels) == 1 and runner.group is None and (label := runner.labels[0]).text == "" and label.written:
-        if lacks_required_input(run):
+        if lacks_required_input(run) or any(reads_key_of_no_leg(facts, run, text) for text in _texts(run.job)):
             return
         when, related = why_empty(run, label)
         yield Finding(

@@ -19,7 +19,7 @@ timeout-minutes: ${{ matrix.limit || 15 }}
 
 from collections.abc import Iterator
 
-from wflint.analysis.emptiness import MISREAD_RULES, why_empty
+from wflint.analysis.emptiness import MISREAD_RULES, reads_key_of_no_leg, why_empty
 from wflint.api import Facts, Finding, Job, JobRun, Severity, StepRun, rule
 
 
@@ -39,7 +39,7 @@ def check(run: JobRun, facts: Facts) -> Iterator[Finding]:
         if (text := site.step.timeout) and (step := StepRun(run, site)).can_run:
             limits.append((text, step.value(text)))
     for text, value in limits:
-        if text.expressions and value.text == "":
+        if text.expressions and value.text == "" and not reads_key_of_no_leg(facts, run, text):
             when, related = why_empty(run, value)
             yield Finding(
                 f"`timeout-minutes` is empty {when}, which GitHub does not take as a limit",

@@ -13,6 +13,7 @@ from wflint.wording import nearest
 from wflint_schemas import table
 
 _MAX_CANDIDATES = 64
+_MAX_PATTERNS = 16
 
 
 def may_be_uploaded_unseen(facts: Facts, transfers: Transfers, download: Transfer) -> bool:
@@ -42,6 +43,12 @@ def _may_upload(facts: Facts, step: Step) -> bool:
     return step.uses is not None and not is_upload(step) and step_effect(facts, step) > Effect.NONE
 
 
+def needs_unknown_job(facts: Facts, download: Transfer) -> bool:
+    """Whether a `needs` on the way to it is misspelt, so that the order of jobs is not the one that was meant."""
+    jobs = (*(run.job for run in download.jobs), *jobs_before(facts, download))
+    return any(need.text.lower() not in job.workflow.jobs for job in jobs for need in job.needs)
+
+
 def waits_by_hand(facts: Facts, download: Transfer) -> bool:
     """Whether a step before it seems to wait for another job, in place of `needs`."""
     return _is_preceded_by(facts, download, _waits, unseen=False)
@@ -67,8 +74,8 @@ def split_sources(transfers: Transfers, download: Transfer) -> list[Transfer]:
 
 def missing_pattern(facts: Facts, transfers: Transfers, upload: Transfer) -> tuple[Transfer, Transfer] | None:
     """A later download whose pattern takes another upload of the same kind but not this one, and that other upload."""
-    stem, path = name_tokens(upload.shown)[:1], upload.run.step.inputs.get("path")
-    patterns = [each for each in transfers.gatherers if name_tokens(each.shown)[:1] == stem]
+    stem, path = upload.stem, upload.run.step.inputs.get("path")
+    patterns = transfers.gatherers.get(stem, [])[:_MAX_PATTERNS]
     if path is None or not stem or not patterns or any(each.may_take(upload) for each in patterns):
         return None
     if upload not in transfers.untaken:
@@ -82,6 +89,6 @@ def missing_pattern(facts: Facts, transfers: Transfers, upload: Transfer) -> tup
             is_alike = (
                 "path" in step.inputs and step.inputs["path"].text == path.text and step.job is not upload.run.step.job
             )
-            if is_alike and name_tokens(other.shown)[:1] == stem:
+            if is_alike and other.stem == stem:
                 return download, other
     return None

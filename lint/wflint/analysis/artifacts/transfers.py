@@ -1,8 +1,9 @@
 """The uploads and downloads of one run, and the order between them."""
 
+from bisect import bisect_left
 from collections.abc import Hashable
 from functools import cached_property
-from itertools import chain
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from wflint.analysis.actions.releases import version
@@ -11,7 +12,7 @@ from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.dryrun.timeline import Site
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.files.globs import alternatives, glob
-from wflint.analysis.texts import glob_parts, may_equal, parts_may_equal, parts_of
+from wflint.analysis.texts import glob_parts, may_equal, name_tokens, parts_may_equal, parts_of
 from wflint.expr.values import UNKNOWN_TEXT, Value
 from wflint.model.workflow import Job, Step
 from wflint.source.file import Span
@@ -61,6 +62,11 @@ class Transfer(NamedTuple):
     def shown(self) -> str:
         value = self.name or self.pattern
         return value.display if value else "*"
+
+    @property
+    def stem(self) -> str:
+        """The first word of its name or pattern."""
+        return next(iter(name_tokens(self.shown)), "")
 
     @property
     def jobs(self) -> tuple[JobRun, ...]:
@@ -143,7 +149,7 @@ class Transfers:
         asked = (download.run.site, *(value and value.options for value in (download.name, download.pattern)))
         if asked not in self._sources:
             name = download.name.text if download.name else None
-            names = [name.lower()] if name else [each for each in self._by_name if each is not None]
+            names = [name.lower()] if name else self._names_near(download.pattern)
             # Uploads of one name stand or fall together.
             groups = (group for each in names if (group := self._by_name.get(each)) and download.may_take(group[0]))
             found = [*chain.from_iterable(groups), *filter(download.may_take, self._by_name.get(None, []))]
@@ -151,13 +157,28 @@ class Transfers:
         return self._sources[asked]
 
     @cached_property
+    def _names(self) -> list[tuple[str, int]]:
+        """Sorted, each with its place in the order of uploads."""
+        return sorted((name, at) for at, name in enumerate(self._by_name) if name is not None)
+
+    def _names_near(self, pattern: Value | None) -> list[str]:
+        """Those that start as the pattern does, in the order of their uploads."""
+        text = pattern.text if pattern and pattern.text and alternatives(pattern.text) else ""
+        start = "".join(takewhile(lambda letter: letter.isalnum() or letter in "-_", text)).lower()
+        first, end = (bisect_left(self._names, (bound,)) for bound in (start, start + "\U0010ffff"))
+        return [name for name, _ in sorted(self._names[first:end], key=lambda each: each[1])]
+
+    @cached_property
     def distinct_downloads(self) -> list[Transfer]:
         return list({(each.run.site, each.shown): each for each in self.downloads}.values())
 
     @cached_property
-    def gatherers(self) -> list[Transfer]:
-        """One download of each step that has a pattern."""
-        return list({each.run.site: each for each in self.downloads if each.pattern}.values())
+    def gatherers(self) -> dict[str, list[Transfer]]:
+        """One download of each step that has a pattern, by the pattern's first word."""
+        found: dict[str, list[Transfer]] = {}
+        for download in {each.run.site: each for each in self.downloads if each.pattern}.values():
+            found.setdefault(download.stem, []).append(download)
+        return found
 
     @cached_property
     def untaken(self) -> dict[Transfer, None]:

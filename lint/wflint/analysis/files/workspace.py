@@ -31,6 +31,7 @@ from wflint_schemas import table
 
 _MAX_CHECKOUTS = 32
 _MAX_MOVES = 32
+_MAX_RECEIVERS = 32
 
 
 class Presence(Enum):
@@ -178,12 +179,7 @@ class Workspace:
     @property
     def is_empty(self) -> bool:
         """Whether no checkout, download or program can have put a project here."""
-        return (
-            not self.checkouts
-            and self.effect is Effect.NONE
-            and not self._earlier(self._history.receivers)
-            and self.starts_empty
-        )
+        return not self.checkouts and self.effect is Effect.NONE and self._receivers == [] and self.starts_empty
 
     @property
     def later_checkout(self) -> StepRun | None:
@@ -276,8 +272,18 @@ class Workspace:
         offsets, start = first_offsets(script.text), self._command.start
         return any(offsets.get(word, start) < start for word in words)
 
+    @property
+    def _receivers(self) -> list[StepRun] | None:
+        """The earlier downloads and restores. None if there are too many to follow."""
+        sites = self._history.receivers
+        if len(sites) > _MAX_RECEIVERS and sites[_MAX_RECEIVERS].order < self._run.site.order:
+            return None
+        return self._earlier(sites[:_MAX_RECEIVERS])
+
     def _is_received(self, path: str) -> bool:
-        for run in self._earlier(self._history.receivers):
+        if (receivers := self._receivers) is None:
+            return True
+        for run in receivers:
             value = run.input("path")
             lines = None if value is None or value.text is None else pattern_lines(value.text)
             if not lines:

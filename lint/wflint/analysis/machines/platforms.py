@@ -80,7 +80,7 @@ def system_requirements(run: StepRun) -> Iterator[Requirement]:
 
 def _edits_in_place(run: StepRun, commands: list[Command]) -> Iterator[Requirement]:
     """The `-i` of macOS takes the next word for a suffix, and that of GNU takes an empty word for the script."""
-    step, job = run.step, run.job_run.job
+    step = run.step
     for command in commands:
         if command.literals[:1] != ["-i"] or len(command.arguments) < 3 or not is_unguarded(command, step):
             continue
@@ -88,10 +88,17 @@ def _edits_in_place(run: StepRun, commands: list[Command]) -> Iterator[Requireme
         word, span = command.arguments[1], step.run.span_of(command.arguments[0])
         if word.literal == "":
             yield Requirement("sed -i ''", span, ["macOS"])
-        elif word.prefix[:1] not in ("", "-", ".") and run.job_run.runner.is_hosted:
-            sources = {job.workflow.node.file, *(site.step.node.file for site in run.site.timeline.sites)}
-            if not any(sign in file.text for file in sources for sign in table("platforms")["gnu_tool_words"]):
-                yield Requirement("sed -i", span, ["Linux", "Windows"])
+        elif word.prefix[:1] not in ("", "-", ".") and _has_stock_macos_tools(run.job_run):
+            yield Requirement("sed -i", span, ["Linux", "Windows"])
+
+
+def _has_stock_macos_tools(run: JobRun) -> bool:
+    def may_install_others() -> bool:
+        files = {run.job.node.file, *(site.step.node.file for site in run.timeline.sites)}
+        return any(sign in file.text for file in files for sign in table("platforms")["gnu_tool_words"])
+
+    is_stock = run.runner.is_hosted is True and run.runner.os == "macOS"
+    return is_stock and not run.remember("GNU tools", may_install_others)
 
 
 def daemon_use(run: StepRun) -> Span | None:
