@@ -3,7 +3,8 @@
 The read is always empty: a push has no `pull_request`, and a comment on a pull request has only `issue`. The conditions
 of the job and step count too. A read with a working fallback is left alone, and so is a workflow that can be called.
 So is a script that looks at the event's name. In a test that can still hold it is a note, and so it is in
-a value that another job has too, where the field is set. A condition that cannot hold is reported once.
+a value that another job has too, where the field is set. A condition that cannot hold, or only in a
+manual run, is reported once.
 
 ```yaml bad
 on: push
@@ -23,7 +24,7 @@ steps:
 
 from collections.abc import Iterator
 
-from wflint.analysis.conditions.outcomes import fixed_truth, is_shared, outcomes
+from wflint.analysis.conditions.outcomes import fixed_truth, holds_only_by_hand, is_shared, outcomes
 from wflint.analysis.conditions.parts import Part, expressions
 from wflint.analysis.dryrun.events import Event
 from wflint.analysis.facts import analysis
@@ -58,7 +59,7 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     seen: set[tuple[Expr, Key]] = set()
     for part, key in absent:
         whole, text = part.at(part.root), part.report.text
-        is_decisive = fixed_truth(facts, whole) is False
+        is_decisive = fixed_truth(facts, whole) is False or holds_only_by_hand(facts, whole)
         cause = (whole.root, () if is_decisive and text.is_condition else key)
         if cause in seen or is_shared(part):
             continue

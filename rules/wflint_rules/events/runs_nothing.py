@@ -34,6 +34,7 @@ _ASKED_FOR = ("schedule", "workflow_dispatch", "repository_dispatch")
     Severity.WARNING,
     yields_to=(
         "events/not-a-trigger",
+        "events/field-absent",
         "condition/malformed-ref",
         "condition/impossible-value",
         "condition/boolean-against-string",

@@ -67,4 +67,4 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
 
 
 def _shapes_job(read: Read) -> bool:
-    return read.field.job is not None and read.field.path[2] in _SHAPING_KEYS
+    return read.field.job is not None and any(key in _SHAPING_KEYS for key in read.field.path[2:3])

@@ -70,7 +70,7 @@ def _is_expected(name: str, called: Contract, facts: Facts) -> bool:
 
 
 def _first_reached(job: Job, uses: list[Use], facts: Facts) -> Use | None:
-    if any(use.read.is_tested for use in uses):
+    if any(use.read.is_tested or use.read.is_tested_as_variable for use in uses):
         return None
     for use in sorted(uses, key=lambda use: use.has_environment):
         callees = (called for run in facts.runs(job) if (called := run.called))

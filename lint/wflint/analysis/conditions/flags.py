@@ -28,7 +28,8 @@ def _has_false(value: Value) -> bool:
 def _is_flag(origin: str) -> bool:
     action, _, output = origin.partition(":")
     known = table("conditions")["flag_outputs"].get(action)
-    return bool(known) and [any(fnmatchcase(output, glob) for glob in known[key]) for key in ("are", "but")] == [
-        True,
-        False,
-    ]
+
+    def is_among(key: str) -> bool:
+        return any(fnmatchcase(output.lower(), glob) for glob in known[key])
+
+    return known is not None and is_among("are") and not is_among("but")

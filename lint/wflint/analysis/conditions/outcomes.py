@@ -92,6 +92,19 @@ def under_each_trigger(facts: Facts, workflow: Workflow, part: Part) -> list[Val
     return [place.expression(part.report.text, part.node) for place in places]
 
 
+def holds_only_by_hand(facts: Facts, whole: Part) -> bool:
+    """Whether this is a job's `if` that is false under the workflow's every trigger but `workflow_dispatch`."""
+    workflow, field = self_started(whole), whole.report.field
+    if workflow is None or field.job is None or field.path[2:] != ("if",):
+        return False
+    if "workflow_dispatch" not in workflow.triggers or len(workflow.triggers) == 1:
+        return False
+    return all(
+        (own_condition(run, field.job) is False) != (run.event.name == "workflow_dispatch")
+        for run in facts.runs(workflow)
+    )
+
+
 def own_condition(run: WorkflowRun, job: Job) -> bool | None:
     """The truth of the job's `if`, apart from the `success()` that GitHub may add."""
     return run.header(job).value(job.condition).truth if job.condition else True

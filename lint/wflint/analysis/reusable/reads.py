@@ -49,6 +49,13 @@ class Read(NamedTuple):
             if isinstance(parent, Logical | Comparison)
         )
 
+    @property
+    def is_tested_as_variable(self) -> bool:
+        """Whether it sets a variable that an `if` reads, which is the only way for an `if` to test a secret."""
+        field = self.field
+        others = (field.job or field.owner).fields if field.path[-2:-1] == ("env",) else ()
+        return any(other.text.is_condition and other.text.reads("env", field.text.name.lower()) for other in others)
+
 
 @analysis
 def _reads_by_context(_facts: Facts, definition: Definition) -> dict[str, list[Read]]:

@@ -135,7 +135,7 @@ def _matrix(facts: Facts, job: Job, infer: Infer) -> Type:
         return ANY if is_open or job.node.entry("matrix") else object_of({}, role="matrix")
     node = job.matrix.node
     if not isinstance(node, Mapping):
-        return ANY
+        return object_of({}, ANY, "computed-matrix")
     axes = {e.key.text.lower(): written(e.value) for e in entries(node) if e.key.text not in ("include", "exclude")}
     legs = [object_of({name: axis.each if axis.kind == "array" else ANY for name, axis in axes.items()}, role="matrix")]
     include = node.get("include")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from wflint.analysis.actions.interfaces import interface
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.settings import accept_hint
+from wflint.analysis.typecheck.computed_matrix import key_meant
 from wflint.analysis.typecheck.report import Report
 from wflint.analysis.typecheck.types import Type
 from wflint.expr.syntax import Access, Expr, Literal
@@ -292,6 +293,13 @@ def _matrix(read: Read) -> bool:
     )
 
 
+def _computed_matrix(read: Read) -> bool:
+    job = read.report.field.job
+    guess = key_meant(read.report.facts, job, read.name) if job else None
+    reason = f"the JSON of the matrix has no {code(read.spelt)}"
+    return guess is not None and read.fail("unknown-matrix-key", reason, "", guess)
+
+
 def _is_spare_slot(read: Read, workflow: Workflow) -> bool:
     """Extra options at the end of a line, in a step that is copied between jobs of which some fill them in."""
     text = read.report.text
@@ -382,6 +390,7 @@ _JUDGES: dict[str, Callable[[Read], bool]] = {
     "job": _step_or_job,
     "job-outputs": _job_outputs,
     "matrix": _matrix,
+    "computed-matrix": _computed_matrix,
     "secrets": _secrets,
     "vars": _variables,
 }
