@@ -8,7 +8,7 @@ from contextlib import suppress
 
 def run() -> None:
     # Nearly everything that a run allocates lives until it ends, so looking for garbage only costs time.
-    gc.set_threshold(200_000, 50, 50)
+    gc.set_threshold(2_000_000, 50, 50)
     from wflint.cli.commands import exit_code
 
     code = exit_code()

@@ -14,6 +14,12 @@ from wflint.lean import NamedTuple
 
 Work = Callable[[Target, Options], Outcome]  # sent to other processes, so no closure
 
+# A repository's model is full of cycles, and collecting them adds a quarter to the time. So a worker leaves its
+# garbage lying, and is replaced once it has linted about so many bytes, which take some 80 MB.
+_BYTES_PER_WORKER = 1_200_000
+_BYTES_PER_TARGET = 20_000  # stands for what is read besides its workflows
+_OBJECTS_BEFORE_COLLECTING = 2_000_000
+
 
 class _Task(NamedTuple):
     work: Work
@@ -28,8 +34,6 @@ class _Task(NamedTuple):
             return Outcome(self.target.root, faults=[str(error)], usage_error=str(error))
         except Exception as error:
             return self.failed(describe(error))
-        finally:
-            gc.collect(1)  # a repository's model is full of cycles; this keeps memory flat
 
     def failed(self, reason: str) -> Outcome:
         return Outcome(self.target.root, faults=[f"internal error on {display_path(self.target.root)}: {reason}"])
@@ -53,10 +57,33 @@ def lint_targets(
         # Repositories that are linted together find each other by their `origin`.
         siblings = {name: str(target.root) for target in reversed(targets) if (name := target.open().name)}
         tasks = [_Task(work, target, options._replace(siblings=siblings)) for target in targets]
-        outcomes = list(progress(_in_parallel(tasks, jobs) if jobs > 1 and tasks else map(_Task.run, tasks)))
+        rounds = _rounds(tasks, jobs)
+        done = (each for round in rounds for each in (_in_parallel(round, jobs) if jobs > 1 else _in_turn(round)))
+        by_target = dict(zip((task.target for round in rounds for task in round), progress(done), strict=True))
+        outcomes = [by_target[target] for target in targets]
     if not any(outcome.file_count or outcome.faults for outcome in outcomes):
         raise UsageError("nothing to lint: no workflow in `.github/workflows/` and no `action.yml` was found")
     return outcomes
+
+
+def _rounds(tasks: list[_Task], jobs: int) -> list[list[_Task]]:
+    """Each for one set of workers. The largest go first, so that no core is left alone with one at the end."""
+    sizes = {task.target: task.target.size() + _BYTES_PER_TARGET for task in tasks}
+    count = min(len(tasks), 1 + sum(sizes.values()) // (jobs * _BYTES_PER_WORKER))
+    ordered = sorted(tasks, key=lambda task: -sizes[task.target])
+    return [ordered[first::count] for first in range(count)]
+
+
+def _in_turn(tasks: list[_Task]) -> Iterator[Outcome]:
+    for task in tasks:
+        yield task.run()
+        gc.collect(1)
+
+
+def _prepare_worker() -> None:
+    # Ctrl-C reaches the workers too, and should end them without a traceback each.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
 
 
 def _in_parallel(tasks: list[_Task], jobs: int) -> Iterator[Outcome]:
@@ -66,16 +93,12 @@ def _in_parallel(tasks: list[_Task], jobs: int) -> Iterator[Outcome]:
 
     all_rules()  # imported once, before the workers fork
     gc.freeze()
-    # Ctrl-C reaches the workers too, and should end them without a traceback each.
-    pool = ProcessPoolExecutor(
-        min(jobs, len(tasks)), initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
-    )
+    pool = ProcessPoolExecutor(min(jobs, len(tasks)), initializer=_prepare_worker)
     try:
-        # The largest go first, so that no core is left alone with one at the end.
-        futures = {task.target: pool.submit(task.run) for task in sorted(tasks, key=lambda task: -task.target.size())}
-        for task in tasks:
+        futures = [pool.submit(task.run) for task in tasks]
+        for task, future in zip(tasks, futures, strict=True):
             try:
-                yield futures[task.target].result()
+                yield future.result()
             except BrokenProcessPool:
                 # Any of the pool's tasks may have killed it, so each gets another try alone.
                 yield task.failed("its process died") if len(tasks) == 1 else next(_in_parallel([task], 1))
