@@ -22,14 +22,13 @@ steps:
 ```
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from wflint.analysis.conditions.outcomes import fixed_truth, holds_only_by_hand, is_shared, outcomes
 from wflint.analysis.conditions.parts import Part, expressions
 from wflint.analysis.dryrun.events import Event
 from wflint.analysis.facts import analysis
 from wflint.api import Facts, Finding, Severity, Workflow, code, listing, rule
-from wflint.expr.syntax import Expr
 from wflint.expr.usage import is_optional
 
 Key = tuple[str, ...]  # a path below `github`
@@ -44,26 +43,16 @@ _EMPTY = ((None,), ("",))
 def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     if workflow.call or workflow.on is None:
         return
-    absent: list[tuple[Part, Key]] = []
-    supplied: set[tuple[str, Key]] = set()
-    for whole in expressions(facts, workflow):
-        for read in whole.reads if "github" in whole.report.text.text.lower() else ():
-            key = read.path[1:3] if read.path[1:2] == ("event",) else read.path[1:]
-            if read.path[0] == "github" and _may_lack(facts, workflow, key):
-                part = whole.at(read.node)
-                are_empty = (value.options in _EMPTY for _, value in outcomes(facts, part))
-                if next(are_empty, False) and all(are_empty):
-                    absent.append((part, key))
-                else:
-                    supplied.add((whole.report.text.text, key))
-    seen: set[tuple[Expr, Key]] = set()
-    for part, key in absent:
+    absent, supplied = _reads(facts, workflow)
+    seen: set[Hashable] = set()
+    # Of the reads in one condition, one that it cannot do without is the cause.
+    for part, key in sorted(absent, key=lambda each: _is_optional(each[0])):
         whole, text = part.at(part.root), part.report.text
         is_decisive = fixed_truth(facts, whole) is False or holds_only_by_hand(facts, whole)
-        cause = (whole.root, () if is_decisive and text.is_condition else key)
+        cause = (part.report, part.root, () if is_decisive and text.is_condition else key)
         if cause in seen or is_shared(part):
             continue
-        if not is_decisive and is_optional(whole.root, part.node, text.is_condition):
+        if not is_decisive and _is_optional(part):
             continue
         if _depends_on_event(whole) and not text.is_condition:
             continue
@@ -78,6 +67,27 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
             related=[workflow.on.span.label("the triggers")],
             severity=Severity.NOTE if is_minor else None,
         )
+
+
+def _reads(facts: Facts, workflow: Workflow) -> tuple[list[tuple[Part, Key]], set[tuple[str, Key]]]:
+    """Of the fields that some trigger lacks: the reads that are always empty, and the texts of the others."""
+    absent, supplied = [], set()
+    for whole in expressions(facts, workflow):
+        text = whole.report.text.text
+        for read in whole.reads if "github" in text.lower() else ():
+            key = read.path[1:3] if read.path[1:2] == ("event",) else read.path[1:]
+            if read.path[0] == "github" and _may_lack(facts, workflow, key):
+                part = whole.at(read.node)
+                are_empty = (value.options in _EMPTY for _, value in outcomes(facts, part))
+                if next(are_empty, False) and all(are_empty):
+                    absent.append((part, key))
+                else:
+                    supplied.add((text, key))
+    return absent, supplied
+
+
+def _is_optional(part: Part) -> bool:
+    return is_optional(part.root, part.node, part.report.text.is_condition)
 
 
 def _supplies(event: Event, key: Key) -> bool:

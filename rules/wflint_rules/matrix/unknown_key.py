@@ -1,8 +1,8 @@
 """An expression reads a matrix key that no leg has.
 
-The read is always empty. It is a note where the value has a fallback, is only tested or only appears in a `name`, and
-no key is near. A matrix that an expression may add keys to is left alone, but for a misspelling of a key in JSON that
-the workflow itself writes. A key is reported once for each job.
+The read is always empty. It is a note where no key is near and the value has a fallback, is only tested, only appears
+in a `name` or just leaves an option unset. A matrix that an expression may add keys to is left alone, but for a
+misspelling of a key in JSON that the workflow itself writes. A key is reported once for each job.
 
 ```yaml bad
 strategy:

@@ -2,8 +2,9 @@
 
 from wflint.analysis.settings import accept_hint
 from wflint.analysis.typecheck.contexts import Infer, context_type, is_form_number
-from wflint.analysis.typecheck.members import Read, judge, sound_member
+from wflint.analysis.typecheck.members import judge, sound_member
 from wflint.analysis.typecheck.operations import check_call, check_comparison
+from wflint.analysis.typecheck.read import Read
 from wflint.analysis.typecheck.report import Report
 from wflint.analysis.typecheck.types import (
     ANY,

@@ -1,89 +1,23 @@
 """Judge the read of a named member. Each kind of object has its own reasons for lacking one."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
 
 from wflint.analysis.actions.interfaces import interface
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.settings import accept_hint
 from wflint.analysis.typecheck.computed_matrix import key_meant
+from wflint.analysis.typecheck.read import Read
 from wflint.analysis.typecheck.report import Report
 from wflint.analysis.typecheck.types import Type
-from wflint.expr.syntax import Access, Expr, Literal
-from wflint.expr.usage import is_optional
+from wflint.expr.syntax import Comparison
+from wflint.expr.usage import parents
 from wflint.model.workflow import Action, Job, Step, Workflow
 from wflint.source.file import Label
 from wflint.source.nodes import walk
-from wflint.wording import code, listing, nearest
+from wflint.wording import code, listing
 from wflint_schemas import table
 
 _SOUND_IF_PRESENT = frozenset({"built-in", "event", "payload", "step", "needs", "job", "matrix"})
-
-
-class Read(NamedTuple):
-    """`name` is the key of `node` in lower case, and `target` the type that it is looked up in."""
-
-    report: Report
-    root: Expr
-    node: Access
-    target: Type
-    name: str
-
-    @property
-    def spelt(self) -> str:
-        return str(self.node.key.value) if isinstance(self.node.key, Literal) else self.name
-
-    @property
-    def holder(self) -> str:
-        return self.report.quote(self.node.target)
-
-    @property
-    def is_missing(self) -> bool:
-        return self.name not in self.target.members and self.target.rest is None
-
-    @property
-    def is_in_comment(self) -> bool:
-        """Of a script. GitHub evaluates it there too, but nothing comes of the value."""
-        text = self.report.text
-        line_start = text.text.rfind("\n", 0, self.node.start) + 1
-        return text.name == "run" and text.text[line_start : self.node.start].lstrip().startswith("#")
-
-    def guess(self, names: Iterable[str]) -> str | None:
-        return nearest(self.name, names)
-
-    def deeper(self) -> str | None:
-        """`member.name`, if the name is one level further down."""
-        return next(
-            (f"{key}.{self.spelt}" for key, inner in self.target.members.items() if self.name in inner.members), None
-        )
-
-    def fail(
-        self,
-        kind: str,
-        reason: str,
-        help: str,
-        guess: str | None = None,
-        related: Sequence[Label] = (),
-        is_minor: bool | None = None,
-    ) -> bool:
-        """By default it is minor where no name is near and the value is optional or only shown."""
-        report, node = self.report, self.node
-        if is_minor is None:
-            is_spare = is_optional(self.root, node, report.text.is_condition) or report.field.path[-1] == "name"
-            # An aliased step may serve another job, which has what this one lacks.
-            is_minor = guess is None and (is_spare or report.field.owner.document.is_shared(report.text.span))
-        is_minor = is_minor or self.is_in_comment
-        is_dotted = not report.text.source_of(node.key).startswith("'")
-        report.add(
-            kind,
-            node.key,
-            f"{reason}, so {report.quote(node)} is always empty",
-            f"did you mean {code(guess)}?" if guess else help,
-            related=related,
-            replacement=guess if is_dotted else None,
-            is_minor=is_minor,
-        )
-        return True
 
 
 def judge(read: Read) -> bool:
@@ -281,7 +215,8 @@ def _matrix(read: Read) -> bool:
         return False
     if job.matrix is None:
         help = "write the value itself, or give the job a `strategy.matrix`"
-        return read.fail("unknown-matrix-key", f"job {code(job.id)} has no matrix", help)
+        is_minor = _does_without(read) or None
+        return read.fail("unknown-matrix-key", f"job {code(job.id)} has no matrix", help, is_minor=is_minor)
     guess = read.deeper() or read.guess(members)
     return read.fail(
         "unknown-matrix-key",
@@ -289,8 +224,16 @@ def _matrix(read: Read) -> bool:
         _choices(members, "add it to the matrix"),
         guess,
         [job.matrix.span.label("the matrix")],
-        (guess is None and _is_spare_slot(read, job.workflow)) or None,
+        (guess is None and (_does_without(read) or _is_spare_slot(read, job.workflow))) or None,
     )
+
+
+def _does_without(read: Read) -> bool:
+    """An option that is left unset, or a test that only rules a leg out. A version or a key much like it is missed."""
+    if "version" in read.name or any(read.name in key or key in read.name for key in read.target.members if key[2:]):
+        return False
+    parent = parents(read.root).get(read.node)
+    return read.is_handed_on or (isinstance(parent, Comparison) and parent.operator == "!=")
 
 
 def _computed_matrix(read: Read) -> bool:
@@ -335,9 +278,8 @@ def _undeclared(read: Read, declared: Iterable[str]) -> bool:
     place = "`inputs`" if isinstance(field.owner, Action) else "the `inputs` of a trigger"
     reason = f"no input {code(read.spelt)} is declared"
     # A job copied from a workflow that takes inputs hands them on empty, which leaves them unset.
-    is_handed_on = field.text.tree is read.node and field.path[-2:-1] in (("with",), ("env",))
     help = f"declare it under {place}, or remove the read"
-    is_minor = (is_handed_on and not _can_take_inputs(field.owner)) or None
+    is_minor = (read.is_handed_on and not _can_take_inputs(field.owner)) or None
     return read.fail("undeclared-input", reason, help, read.guess(declared), is_minor=is_minor)
 
 
