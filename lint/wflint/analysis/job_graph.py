@@ -25,6 +25,8 @@ class JobGraph:
     @cached_property
     def order(self) -> list[Job]:
         """Each job after those it needs. Jobs on or behind a cycle are left out."""
+        if not any(self.needs.values()):
+            return self.jobs
         sorter = TopologicalSorter(self.needs)
         with suppress(CycleError):  # the sorter still hands out the jobs that no cycle blocks
             sorter.prepare()

@@ -305,6 +305,8 @@ def _joined(options: Iterable[Option]) -> Option:
 
 def concatenate(values: Sequence[Value]) -> Value:
     """The values' texts, one after another. Alternatives that would multiply past the budget become holes."""
+    if len(values) == 1 and len(values[0].options) == 1 and isinstance(text := values[0].options[0], str):
+        return Value((text if len(text) <= MAX_TEXT else Unknown("string"),), values[0].origins)
     choices: list[tuple[Option, ...]] = []
     combinations = 1
     for value in values:

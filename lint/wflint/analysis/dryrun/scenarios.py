@@ -5,7 +5,7 @@ from itertools import islice
 
 from wflint.analysis.calls import Calls
 from wflint.analysis.dryrun.events import Event
-from wflint.analysis.dryrun.memo import Results, distinct
+from wflint.analysis.dryrun.memo import Results, distinct, passing
 from wflint.analysis.dryrun.runs import JobRun, WorkflowRun
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.dryrun.timeline import Site, Timeline
@@ -84,11 +84,15 @@ class DryRun:
         if site.step.condition is None:
             return self.arriving(site)
         if site not in self._reaching:
-            self._reaching[site] = [run for run in self.arriving(site) if StepRun(run, site).can_run]
+            self._reaching[site] = passing(self.arriving(site), _can_run, site)
         return self._reaching[site]
 
     def conditions_at(self, site: Site, condition: Text) -> list[Value]:
         return [value for _, value in distinct(self.arriving(site), lambda run: StepRun(run, site).value(condition))]
+
+
+def _can_run(run: JobRun, site: Site) -> bool:
+    return StepRun(run, site).can_run
 
 
 def _spread(runs: list[JobRun], most: int) -> list[JobRun]:

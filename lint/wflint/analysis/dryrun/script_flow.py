@@ -53,10 +53,10 @@ class ScriptFlow:
         return self.parts(word.parts).at(self.hop(word.start, word.end))
 
     def exported(self, export: Export) -> Value:
-        return self.place.remember(("export", export.start, export.name), lambda: self.word(export.value))
+        return self.place.remember(("export", export.start, export.name), self.word, export.value)
 
     def parts(self, parts: Iterable[Part]) -> Value:
-        return concatenate([self.part(part) for part in parts])
+        return concatenate([*map(self.part, parts)])
 
     def part(self, part: Part) -> Value:
         if isinstance(part, Chars):
@@ -172,7 +172,7 @@ class ScriptFlow:
         return UNKNOWN_TEXT.named(OriginKind.ENV, f"env.{name.lower()}")
 
     def _bound(self, binding: Binding) -> Value:
-        return self.place.remember(("binding", binding.name, binding.at), lambda: self._bind(binding))
+        return self.place.remember(("binding", binding.name, binding.at), self._bind, binding)
 
     def _bind(self, binding: Binding) -> Value:
         if (assignment := binding.assignment) is not None:
@@ -204,7 +204,7 @@ class ScriptFlow:
 
     def output(self, command: Command) -> Value:
         """What a command prints."""
-        return self.place.remember(("output", command), lambda: self._output(command))
+        return self.place.remember(("output", command), self._output, command)
 
     def _output(self, command: Command) -> Value:
         if (parts := printed(command)) is not None:
