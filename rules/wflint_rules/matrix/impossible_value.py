@@ -30,6 +30,7 @@ from wflint.analysis.conditions.outcomes import fixed_truth, is_commented_out, i
 from wflint.analysis.conditions.parts import Part, tests
 from wflint.analysis.conditions.successors import has_successor
 from wflint.analysis.dryrun.contexts import Place
+from wflint.analysis.facts import analysis
 from wflint.analysis.structure.written_matrix import given_texts
 from wflint.api import Facts, Finding, Job, Severity, Value, Workflow, listing, rule
 from wflint.expr.usage import Test, as_test
@@ -53,7 +54,7 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
         real = list(dict.fromkeys(each for value in _in_each_leg(facts, job, subject) for each in value.texts if each))
         written = part.at(test.literal).source.strip("'")
         is_near = any(each.lower().startswith(written.lower().rstrip("*") + "-") for each in real) or "*" in written
-        is_near = is_near or (is_dead(facts, part) and has_successor(written, real, _compared_with(job)))
+        is_near = is_near or (is_dead(facts, part) and has_successor(written, real, _compared_with(facts, job)))
         is_serious = is_near and not is_commented_out(job.node, "strategy", written)
         if not is_serious and (not part.report.text.is_condition or fixed_truth(facts, part.at(part.root)) is None):
             continue
@@ -72,7 +73,8 @@ def _is_given(facts: Facts, job: Job, test: Test) -> bool:
     return (test.subject.path[1:], test.value) in given_texts(facts, job)
 
 
-def _compared_with(job: Job) -> set[object]:
+@analysis
+def _compared_with(facts: Facts, job: Job) -> set[object]:
     found = (as_test(node) for field in job.fields for node in field.text.nodes)
     return {test.value for test in found if test and test.operator == "==" and test.subject.path[0] == "matrix"}
 

@@ -14,7 +14,7 @@ from wflint.expr.usage import parents
 from wflint.model.workflow import Action, Job, Step, Workflow
 from wflint.source.file import Label
 from wflint.source.nodes import walk
-from wflint.wording import code, listing
+from wflint.wording import code, listing, nearest
 from wflint_schemas import table
 
 _SOUND_IF_PRESENT = frozenset({"built-in", "event", "payload", "step", "needs", "job", "matrix"})
@@ -107,13 +107,14 @@ def _steps(read: Read) -> bool:
     job, here = read.target.subject, read.report.field.step
     step = job.steps_by_id.get(read.name)
     if step is None:
-        earlier = [each.id.text for each in job.steps[: here.index if here else None] if each.id]
+        meant = _step_meant(read.report.facts, job, read.name)
+        guess = meant.id.text if meant and meant.id and (here is None or meant.index < here.index) else None
         others = (other for other in job.workflow.all_jobs if read.name in other.steps_by_id)
         help = "give the step that you mean this `id`"
         if other := next(others, None):
             help = f"that step is in job {code(other.id)}: pass the value through its `outputs` and `needs`"
         reason = f"no step of {'this action' if job.action else f'job {code(job.id)}'} has the id {code(read.spelt)}"
-        return read.fail("unknown-step", reason, help, read.guess(earlier), is_minor=None if _is_named(read) else False)
+        return read.fail("unknown-step", reason, help, guess, is_minor=None if _is_named(read) else False)
     if here is None:
         return False
     related = [step.id.span.label("the step")]
@@ -128,6 +129,11 @@ def _steps(read: Read) -> bool:
         )
         return read.fail("step-order", f"nothing has waited for step {code(read.spelt)}", help, None, related, False)
     return False
+
+
+@analysis
+def _step_meant(facts: Facts, job: Job, name: str) -> Step | None:
+    return job.steps_by_id.get(nearest(name, job.steps_by_id) or "")
 
 
 def _is_named(read: Read) -> bool:
