@@ -8,7 +8,7 @@ from wflint.api import Definition, Facts, Finding, Fix, Label, Severity, Span
 _MAX_SHOWN = 10
 
 
-def as_one(findings: list[Finding]) -> Finding:
+def _as_one(findings: list[Finding]) -> Finding:
     """The first, with the others as its evidence and their edits in its fix."""
     first, *rest = findings
     spans = dict.fromkeys(each.span for each in rest if each.span != first.span)
@@ -23,12 +23,12 @@ def as_one(findings: list[Finding]) -> Finding:
     )
 
 
-def once_each(findings: Iterable[tuple[Hashable, Finding]]) -> Iterator[Finding]:
+def _once_each(findings: Iterable[tuple[Hashable, Finding]]) -> Iterator[Finding]:
     """One finding for each cause, placed at a use of the rule's own severity if there is one."""
     by_cause: dict[Hashable, list[Finding]] = {}
     for cause, finding in findings:
         by_cause.setdefault(cause, []).append(finding)
-    return (as_one(sorted(same, key=lambda each: each.severity is not None)) for same in by_cause.values())
+    return (_as_one(sorted(same, key=lambda each: each.severity is not None)) for same in by_cause.values())
 
 
 def unknown_names(facts: Facts, definition: Definition, kind: str) -> Iterable[Finding]:
@@ -36,7 +36,7 @@ def unknown_names(facts: Facts, definition: Definition, kind: str) -> Iterable[F
     found = flaws(facts, definition, kind)
     if not found:
         return ()
-    return once_each(
+    return _once_each(
         ((problem.message, problem.related), Finding.of(problem, Severity.NOTE if is_minor else None))
         for problem, is_minor in found
     )

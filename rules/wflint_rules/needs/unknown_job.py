@@ -22,28 +22,21 @@ jobs:
 
 from collections.abc import Iterator
 
-from wflint.api import Facts, Finding, Fix, Job, Severity, Text, Workflow, code, nearest, rule
+from wflint.api import Facts, Finding, Fix, Job, Severity, code, nearest, rule
 from wflint.source.edits import replace_text
-from wflint_rules.repeats import once_each
 
 
 @rule("needs/unknown-job", Severity.ERROR)
-def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
-    return once_each(
-        (need.text, _finding(job, need, facts))
-        for job in workflow.jobs.values()
-        for need in job.needs
-        if need.literal is not None and need.literal.lower() not in workflow.jobs
-    )
-
-
-def _finding(job: Job, need: Text, facts: Facts) -> Finding:
+def check(job: Job, facts: Facts) -> Iterator[Finding]:
     jobs, graph = job.workflow.jobs, facts.graph(job.workflow)
-    free = (o for o in jobs.values() if o is not job and o not in graph.needs[job] and not graph.depends_on(o, job))
-    guess = nearest(need.text, (other.id for other in free))
-    return Finding(
-        f"job {code(job.id)} needs {code(need.text)}, which is no job here, so GitHub refuses the workflow",
-        need.span,
-        help=f"did you mean {code(guess)}?" if guess else "name a job by its id, the key under `jobs`",
-        fix=Fix.unsafe(f"need {code(guess)}", replace_text(need.scalar, guess)) if guess else None,
-    )
+    for need in job.needs:
+        if need.literal is None or need.literal.lower() in jobs:
+            continue
+        free = (o for o in jobs.values() if o is not job and o not in graph.needs[job] and not graph.depends_on(o, job))
+        guess = nearest(need.text, (other.id for other in free))
+        yield Finding(
+            f"job {code(job.id)} needs {code(need.text)}, which is no job here, so GitHub refuses the workflow",
+            need.span,
+            help=f"did you mean {code(guess)}?" if guess else "name a job by its id, the key under `jobs`",
+            fix=Fix.unsafe(f"need {code(guess)}", replace_text(need.scalar, guess)) if guess else None,
+        )
