@@ -65,6 +65,7 @@ class Finding(NamedTuple):
     """`related` is the evidence, and `trail` the way that a value took, from its source to `span`.
 
     A rule reports a span once, at the highest severity that it gave. `key` keeps several findings on one span apart.
+    `places` counts the copies of the mistake that one finding stands for, so that a baseline notices one more.
     """
 
     message: str
@@ -75,6 +76,7 @@ class Finding(NamedTuple):
     fix: Fix | None = None
     trail: Sequence[Label] = ()
     key: Hashable = None
+    places: int = 1
 
     @staticmethod
     def of(problem: Problem, severity: Severity | None = None) -> "Finding":

@@ -18,6 +18,7 @@ def _as_one(findings: list[Finding]) -> Finding:
     edits = dict.fromkeys(edit for each in findings if each.fix for edit in each.fix.edits)
     return first._replace(
         message=f"{first.message} (in {len(spans) + 1} places)",
+        places=len(spans) + 1,
         related=[*first.related, *labels[:_MAX_SHOWN]],
         fix=first.fix and Fix(first.fix.title, tuple(edits), first.fix.is_safe),
     )

@@ -59,3 +59,11 @@ def test_another_file_is_neither_read_as_a_baseline_nor_overwritten(tmp_path):
             assert done.returncode == 2
             assert words in done.stderr
         assert (tmp_path / "known.json").read_text() == text
+
+
+def test_one_more_place_behind_a_single_finding_is_new(tmp_path):
+    def with_reads(count):
+        return repository(tmp_path, CLEAN + "      - run: make ${{ steps.gone.outputs.tag }}\n" * count)
+
+    wflint("--write-baseline", "known.json", cwd=with_reads(2))
+    assert [wflint("--baseline", "known.json", cwd=with_reads(count)).returncode for count in (1, 2, 3)] == [0, 0, 1]

@@ -1,11 +1,12 @@
 """Results kept between runs in the user's cache folder. A cache that is missing, damaged or read-only only misses."""
 
-import hashlib
 import os
 import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+
+from wflint.lean import sha256
 
 _DIGEST_SIZE = 32
 
@@ -25,7 +26,7 @@ class UserCache:
         self.enabled = enabled and self.folder.is_absolute()
 
     def _path(self, key: str) -> Path:
-        return self.folder / hashlib.sha256(key.encode(errors="backslashreplace")).hexdigest()
+        return self.folder / sha256(key.encode(errors="backslashreplace")).hexdigest()
 
     def read(self, key: str, max_age: float | None = None) -> bytes | None:
         """`max_age` is in seconds."""
@@ -38,7 +39,7 @@ class UserCache:
                 digest, data = stream.read(_DIGEST_SIZE), stream.read()
         except OSError:
             return None
-        return data if hashlib.sha256(data).digest() == digest else None
+        return data if sha256(data).digest() == digest else None
 
     def write(self, key: str, data: bytes) -> None:
         if not self.enabled:
@@ -48,7 +49,7 @@ class UserCache:
         try:
             # Files of private repositories end up here.
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            draft.write_bytes(hashlib.sha256(data).digest() + data)
+            draft.write_bytes(sha256(data).digest() + data)
             draft.replace(path)
         except OSError:
             with suppress(OSError):

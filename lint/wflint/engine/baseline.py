@@ -3,17 +3,18 @@
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wflint.engine import registry
 from wflint.engine.diagnostic import Diagnostic, display_path
 from wflint.errors import UsageError
 
 VERSION = 1
+_USUAL: dict[str, Any] = {"repository": "", "places": 1}  # left out of the file
 
 
 class Entry(NamedTuple):
-    """Only the fingerprint and the repository are compared; the rest is for people who review the file.
+    """`path`, `rule` and `message` are for people who review the file; the rest is compared.
 
     `repository` is the name of its folder, and empty in a baseline written for one repository.
     """
@@ -23,6 +24,7 @@ class Entry(NamedTuple):
     rule: str
     message: str
     fingerprint: str
+    places: int = 1
 
 
 class Scope(NamedTuple):
@@ -40,6 +42,11 @@ class Scope(NamedTuple):
         return self.holds(entry) and ran and (self.paths is None or entry.path in self.paths)
 
 
+def _entry(row: dict[str, Any]) -> Entry:
+    repository, path, rule, message, fingerprint, places = ((_USUAL | row)[name] for name in Entry._fields)
+    return Entry(str(repository), str(path), str(rule), str(message), str(fingerprint), int(places))
+
+
 def read_baseline(path: Path) -> list[Entry]:
     """Raises UsageError."""
     shown = display_path(path)
@@ -47,19 +54,21 @@ def read_baseline(path: Path) -> list[Entry]:
         data = json.loads(path.read_bytes())
         if data["version"] != VERSION:
             raise UsageError(f"{shown}: this baseline has format {data['version']}; upgrade wflint to read it")
-        return [Entry(*(str(({"repository": ""} | row)[name]) for name in Entry._fields)) for row in data["entries"]]
+        return [_entry(row) for row in data["entries"]]
     except OSError as error:
         raise UsageError(f"{shown}: cannot read the baseline: {error.strerror}; `--write-baseline` makes one") from None
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise UsageError(f"{shown}: this is not a wflint baseline, or it is damaged") from None
 
 
 def subtract(diagnostics: list[Diagnostic], entries: list[Entry], scope: Scope) -> tuple[list[Diagnostic], int]:
     """The findings that are new, and how many entries no longer apply."""
-    accepted = {entry.fingerprint for entry in entries if scope.holds(entry)}
+    accepted = {entry.fingerprint: entry.places for entry in entries if scope.holds(entry)}
     present = {diagnostic.fingerprint for diagnostic in diagnostics}
     stale = sum(scope.covers(entry) and entry.fingerprint not in present for entry in entries)
-    return [diagnostic for diagnostic in diagnostics if diagnostic.fingerprint not in accepted], stale
+    return [
+        diagnostic for diagnostic in diagnostics if diagnostic.places > accepted.get(diagnostic.fingerprint, 0)
+    ], stale
 
 
 def updated(old: list[Entry], runs: list[tuple[Scope, list[Diagnostic]]]) -> list[Entry]:
@@ -67,7 +76,14 @@ def updated(old: list[Entry], runs: list[tuple[Scope, list[Diagnostic]]]) -> lis
     kept = [entry for entry in old if not any(scope.covers(entry) for scope, _ in runs)]
     is_shared = len({scope.repository for scope, _ in runs}) > 1 or any(entry.repository for entry in old)
     new = [
-        Entry(scope.repository if is_shared else "", each.repository_path, each.rule, each.message, each.fingerprint)
+        Entry(
+            scope.repository if is_shared else "",
+            each.repository_path,
+            each.rule,
+            each.message,
+            each.fingerprint,
+            each.places,
+        )
         for scope, diagnostics in runs
         for each in diagnostics
     ]
@@ -76,8 +92,6 @@ def updated(old: list[Entry], runs: list[tuple[Scope, list[Diagnostic]]]) -> lis
 
 def render(entries: Iterable[Entry]) -> str:
     """One entry a line, so that a change to the file is easy to review."""
-    rows = (
-        {name: value for name, value in entry._asdict().items() if value or name != "repository"} for entry in entries
-    )
+    rows = ({name: value for name, value in entry._asdict().items() if value != _USUAL.get(name)} for entry in entries)
     lines = ",".join("\n  " + json.dumps(row) for row in rows)
     return f'{{"version": {VERSION}, "entries": [{lines}\n]}}\n'

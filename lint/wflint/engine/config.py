@@ -45,9 +45,8 @@ class Config:
     @cached_property
     def judged(self) -> frozenset[str]:
         """The rules whose silence means that a suppression is stale: those that ran with all that they need."""
-        return self.enabled - {
-            id for id, rule in registry.all_rules().items() if rule.needs and not self.values.get(rule.needs)
-        }
+        rules = map(registry.rule_with_id, self.enabled)
+        return frozenset(rule.id for rule in rules if not rule.needs or self.values.get(rule.needs))
 
     def excludes(self, path: str) -> bool:
         return any(path_matches(path, glob) for glob in self.values.get("exclude", []))

@@ -52,6 +52,7 @@ class Diagnostic(NamedTuple):
     fingerprint: str
     fix: ProposedFix | None
     root: str
+    places: int = 1  # the copies of the mistake that it stands for
 
     @property
     def path(self) -> str:

@@ -40,6 +40,7 @@ class Presenter:
             fingerprint=self._fingerprint(rule.id, span),
             fix=self._fix(finding.fix) if finding.fix else None,
             root=str(self.repository.root),
+            places=finding.places,
         )
 
     def _location(self, span: Span, message: str = "") -> Location:

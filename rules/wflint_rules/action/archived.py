@@ -26,6 +26,7 @@ def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
             yield Finding(
                 f"{code(first.title)} is archived and gets no more fixes",
                 first.text.span,
+                places=1 + len(others),
                 help=f"use {successor}",
                 related=[uses.text.span.label("also here") for uses in others],
             )

@@ -61,5 +61,6 @@ def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
             else "move to a newer version or another action",
             related=[uses.text.span.label(f"also for {runtime}") for uses in found[1:]]
             + list({declared[uses.text]: None for uses in found if uses.text in declared}),
+            places=len(found),
             severity=severity(runtime),
         )

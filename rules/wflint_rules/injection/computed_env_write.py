@@ -37,6 +37,7 @@ def check(step: Step, facts: Facts) -> Iterator[Finding]:
         yield Finding(
             f"computed text is written to `{first.target}`, where a line too many decides what later steps run",
             span_of_write(step, first),
+            places=1 + len(others),
             help="hand the value on as a step output",
             related=[span_of_write(step, export).label("written here too") for export in others],
         )

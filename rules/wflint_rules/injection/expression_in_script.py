@@ -31,6 +31,7 @@ def check(step: Step, facts: Facts) -> Iterator[Finding]:
         yield Finding(
             f"{code(first.text)} is pasted into the script, where a quote in its value would end up as code",
             end,
+            places=1 + len(others),
             help="pass it in the step's `env` and read the variable in quotes",
             related=[
                 *(each.paste.span.label("pasted too") for each in others),

@@ -40,6 +40,7 @@ def check(step: Step, facts: Facts) -> Iterator[Finding]:
         yield Finding(
             f"free text from {names} is pasted into the script, so {threat.who} can run commands here",
             end,
+            places=1 + len(others),
             help="pass it in the step's `env` and read the variable in quotes, or make the input a `choice`",
             related=[
                 *(paste.span.label("free text too") for paste, _ in others),

@@ -48,6 +48,7 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
         yield Finding(
             f"{code(path)} is another workflow, and a change to this one does not start it",
             named[0].span,
+            places=len(named),
             help=f"did you mean {code(own)}?",
             related=[text.span.label("also here") for text in named[1:]],
             fix=Fix.unsafe(f"write {code(own)}", *(replace_text(text.scalar, own) for text in named)),

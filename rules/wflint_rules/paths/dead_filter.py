@@ -48,6 +48,7 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
         yield Finding(
             f"{code(pattern)} matches no file in the repository, so no change starts the workflow through it",
             texts[0].span,
+            places=len(copies),
             help=f"did you mean {code(guess)}?" if guess else "correct the path, or remove the entry",
             related=[text.span.label("also here") for text in copies[1:]],
             severity=Severity.NOTE if is_harmless else None,

@@ -43,5 +43,6 @@ def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
             firsts[names[0]],
             help="pin actions to a commit or lock them with `gh actions-lock`, pin images to a digest, "
             "or list them under `trusted-actions` in `.github/wflint.yml`",
+            places=len(found),
             related=[firsts[name].label("also not pinned") for name in names[1:]],
         )

@@ -36,6 +36,7 @@ def check(definition: Definition, facts: Facts) -> Iterator[Finding]:
             f"{code(first.title)} gets {stake.name}, and whoever can move its "
             f"{'branch' if is_branch(first) else 'tag'} {code(first.ref)} gets that too",
             first.text.span,
+            places=1 + len(others),
             help="pin it to a full commit id, or list it under `trusted-actions` in `.github/wflint.yml`",
             related=[
                 stake.label,

@@ -33,6 +33,7 @@ def check(step: Step, facts: Facts) -> Iterator[Finding]:
             f"{name_of(origin)} is pasted into the script, which is stored on "
             + ("a machine that other jobs use" if is_kept else "disk and breaks on a quote in the value"),
             end,
+            places=1 + len(others),
             help="pass it in the step's `env` and read the variable in quotes",
             related=[*first.repeats, *(paste.span.label("a secret too") for paste, _ in others)],
             severity=Severity.WARNING if is_kept else Severity.NOTE,

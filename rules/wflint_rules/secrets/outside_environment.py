@@ -35,6 +35,7 @@ def check(job: Job, facts: Facts) -> Iterator[Finding]:
         yield Finding(
             f"job {code(job.id)} has no `environment`, so its secrets are open to a workflow on any branch",
             spans[0],
+            places=len(spans),
             help="move the secret to an environment with protection rules, and name that in the job",
             related=[span.label("used here too") for span in spans[1:]],
         )

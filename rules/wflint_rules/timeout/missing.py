@@ -76,6 +76,7 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
             f"job {code(first.id)} {subject} no timeout, so a hang runs for {in_words(default)}",
             first.span,
             help=_HELP,
+            places=len(cheap),
             related=[job.span.label("nor has this") for job in others[:3]],
             severity=Severity.NOTE,
             fix=Fix.unsafe("add timeouts", *filter(None, (timeout_edit(facts, each) for each in cheap))),
