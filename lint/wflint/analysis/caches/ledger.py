@@ -14,6 +14,7 @@ from wflint.analysis.texts import known_text, may_equal, may_start_with
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Value
 from wflint.model.workflow import Step
+from wflint.source.file import SourceFile
 from wflint_schemas import table
 
 
@@ -107,9 +108,25 @@ def savers(facts: Facts, restore: Use) -> Iterator[Use]:
     )
 
 
+@analysis
+def _restores_by_file(facts: Facts) -> dict[SourceFile, list[Step]]:
+    found: dict[SourceFile, list[Step]] = {}
+    for step in filter(is_restore, cache_steps(facts)):
+        found.setdefault(step.node.file, []).append(step)
+    return found
+
+
+@analysis
+def _restores_in(facts: Facts, file: SourceFile, store: str) -> _Index:
+    uses = (use for step in _restores_by_file(facts)[file] for use in uses_of(facts, step))
+    return _Index([use for use in uses if use.cache.action.store == store], with_prefixes=True)
+
+
 def readers(facts: Facts, save: Use) -> Iterator[Use]:
-    """Those that may find its key, whatever their path."""
-    return (each for each in _index(facts, save.cache.action.store, False).near_key(save.key) if finds_key(each, save))
+    """Those that may find its key, whatever their path. A file is dry-run only when reached, and its own is first."""
+    for file in sorted(_restores_by_file(facts), key=lambda file: file is not save.cache.step.node.file):
+        near = _restores_in(facts, file, save.cache.action.store).near_key(save.key)
+        yield from (each for each in near if finds_key(each, save))
 
 
 def path_sharers(facts: Facts, use: Use, that_save: bool) -> Iterator[Use]:
