@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
+# Without cached bytecode, every run would compile all the rules anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: lint test check docs
 
 # Lint the repository at REPO, or this one.

@@ -17,7 +17,7 @@ def lint(paths: PathLike | Iterable[PathLike] = (), config: PathLike | None = No
 
     Raises UsageError for a missing path, a bad config or nothing to lint, and InternalError if a rule crashes.
     """
-    targets = find_targets([paths] if isinstance(paths, str | os.PathLike) else paths)
+    targets = find_targets([paths] if isinstance(paths, (str, os.PathLike)) else paths)
     outcomes = lint_targets(targets, Options(absolute(config) if config else None))
     if complaints := [outcome.usage_error for outcome in outcomes if outcome.usage_error]:
         raise UsageError("\n".join(complaints))

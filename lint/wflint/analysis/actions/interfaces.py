@@ -1,11 +1,11 @@
 """What an action takes and gives: from its definition where that is at hand, else from the table of its releases."""
 
 from functools import cache
-from typing import NamedTuple
 
 from wflint.analysis.actions.releases import Version, is_moving, may_have_moved, release, releases, version, versions
 from wflint.analysis.facts import Facts, analysis
 from wflint.expr.syntax import Comparison, Logical, Not
+from wflint.lean import NamedTuple
 from wflint.model.text import Text
 from wflint.model.workflow import Action, Step
 from wflint.source.nodes import Mapping
@@ -153,7 +153,7 @@ def inputs_read(action: Action, plainly: bool = False) -> set[str] | None:
         if any(embedded.tree is None for embedded in text.expressions):
             return None
         tests = [
-            child for node in text.nodes if isinstance(node, Logical | Comparison | Not) for child in node.children
+            child for node in text.nodes if isinstance(node, (Logical, Comparison, Not)) for child in node.children
         ]
         for found in text.reads("inputs"):
             if len(found.path) < 2 or found.path[1] in ("*", "?"):

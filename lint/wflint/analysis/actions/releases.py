@@ -3,9 +3,10 @@
 import os
 import re
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import wflint_schemas
+from wflint.lean import NamedTuple
 from wflint.model.uses import Uses
 from wflint_schemas import table
 

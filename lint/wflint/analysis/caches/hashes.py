@@ -1,12 +1,12 @@
 """The patterns that a step gives to `hashFiles`."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.files.workspace import in_workspace
 from wflint.expr.syntax import Call, Comparison, Expr, Literal, Logical, Not
 from wflint.expr.values import Value
+from wflint.lean import NamedTuple
 from wflint.model.text import Text
 from wflint.model.workflow import Step
 from wflint.source.file import Span
@@ -39,7 +39,7 @@ def hashes(run: StepRun) -> Iterator[Hash]:
     """Not the calls that only test whether a file exists, as in an `if` or before `||`. Exclusions are left out."""
     for text in _texts(run.step):
         calls = text.calls("hashfiles")
-        tests = (node for node in text.nodes if isinstance(node, Comparison | Logical | Not)) if calls else ()
+        tests = (node for node in text.nodes if isinstance(node, (Comparison, Logical, Not))) if calls else ()
         tested = {child for node in tests for child in node.children}
         for call in (call for call in calls if call not in tested):
             values = [(node, run.place.expression(text, node).as_text()) for node in call.children]

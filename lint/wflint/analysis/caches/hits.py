@@ -1,10 +1,10 @@
 """How conditions read `cache-hit`."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from wflint.analysis.caches.steps import is_restore
 from wflint.expr.syntax import Comparison, Expr, Literal, Logical, Not, Reference, reference
+from wflint.lean import NamedTuple
 from wflint.model.text import Text
 from wflint.model.workflow import Field, Job, Step
 from wflint.source.nodes import Primitive
@@ -47,5 +47,5 @@ def hit_tests(job: Job, condition: Text) -> Iterator[HitTest]:
             others = [child for child in node.children if isinstance(child, Literal)]
             if isinstance(node, Comparison) and others and node.operator in ("==", "!="):
                 yield HitTest(node, output, sources[output], node.operator, others[0].value)
-            elif isinstance(node, Not | Logical):
+            elif isinstance(node, (Not, Logical)):
                 yield HitTest(output, output, sources[output])

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
+from wflint.lean import NamedTuple
 from wflint_schemas import table
 
 _T = TypeVar("_T")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.facts import Facts
@@ -12,6 +11,7 @@ from wflint.analysis.machines.runners import Runner
 from wflint.analysis.settings import Settings
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Value
+from wflint.lean import NamedTuple
 from wflint.model.workflow import Job, Workflow
 from wflint.source.edits import Edit, Fix
 from wflint.source.file import Label, Span
@@ -61,7 +61,7 @@ def asked_labels(run: JobRun) -> list[Asked]:
             Asked(value.text, value, runner, run.job, len(possible) == 1)
             for runner in possible
             for value in (*runner.labels, runner.group)
-            if value is not None and isinstance(value.only, str | float) and value.text
+            if value is not None and isinstance(value.only, (str, float)) and value.text
         ]
 
     return run.remember("asked labels", collect)

@@ -1,13 +1,12 @@
 """Which inputs of a workflow are read, and whether a value suits an input's type."""
 
-from typing import NamedTuple
-
 from wflint.analysis.dryrun.runs import JobRun
 from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.reusable.call_graph import reached_from
 from wflint.analysis.reusable.reads import has_broken_expression, reads_under
 from wflint.expr.syntax import Comparison, Not, reference
 from wflint.expr.values import Array, Holes, Object, Option, Unknown, truthy
+from wflint.lean import NamedTuple
 from wflint.model.parts import Declaration
 from wflint.model.text import Text
 from wflint.model.workflow import Definition, Workflow
@@ -52,9 +51,9 @@ def kind_of(option: Option) -> str | None:
     """'boolean', 'number', 'string', 'null' or 'object'. None is unknown."""
     if isinstance(option, Unknown):
         return None if option.kind == "any" else option.kind
-    if isinstance(option, str | Holes):
+    if isinstance(option, (str, Holes)):
         return "string"
-    if isinstance(option, Array | Object):
+    if isinstance(option, (Array, Object)):
         return "object"
     return "null" if option is None else "boolean" if isinstance(option, bool) else "number"
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from wflint.analysis.dryrun.memo import distinct
 from wflint.analysis.dryrun.runs import JobRun, WorkflowRun
@@ -10,6 +9,7 @@ from wflint.analysis.dryrun.steps import StepRun
 from wflint.analysis.facts import Facts, analysis
 from wflint.expr.syntax import Comparison, Literal, Logical, Reference
 from wflint.expr.values import Value
+from wflint.lean import NamedTuple
 from wflint.model.workflow import Definition, Field, Workflow
 from wflint.source.file import Span
 
@@ -46,7 +46,7 @@ class Read(NamedTuple):
         return self.field.text.is_condition or any(
             node in (parent.children[:-1] if isinstance(parent, Logical) else parent.children)
             for parent in self.field.text.nodes
-            if isinstance(parent, Logical | Comparison)
+            if isinstance(parent, (Logical, Comparison))
         )
 
     @property

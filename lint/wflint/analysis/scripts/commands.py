@@ -168,4 +168,4 @@ def case_patterns(script: Script) -> Iterator[tuple[Word, Word, bool]]:
 
 
 def _is_lone(word: Word) -> bool:
-    return len(word.parts) == 1 and isinstance(word.parts[0], Placeholder | Variable)
+    return len(word.parts) == 1 and isinstance(word.parts[0], (Placeholder, Variable))

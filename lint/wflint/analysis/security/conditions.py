@@ -19,7 +19,7 @@ def is_condition(field: Field) -> bool:
 
 def _admitting(node: Expr, holds: bool = True) -> Iterator[Expr]:
     """The tests whose match helps the condition to hold."""
-    if isinstance(node, Not | Logical):
+    if isinstance(node, (Not, Logical)):
         for child in node.children:
             yield from _admitting(child, holds != isinstance(node, Not))
     elif holds != (isinstance(node, Comparison) and node.operator == "!="):

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import pairwise
-from typing import NamedTuple
 
 from wflint.analysis.dryrun.file_flow import file_name, writes
 from wflint.analysis.dryrun.script_flow import ScriptFlow, code_of
@@ -13,6 +12,7 @@ from wflint.analysis.facts import Facts, analysis
 from wflint.analysis.security.pasting import language
 from wflint.analysis.security.threats import Threat, threat, worst
 from wflint.expr.values import Value
+from wflint.lean import NamedTuple
 from wflint.model.text import Stretch
 from wflint.model.workflow import Job, Step
 from wflint.shell.printing import standard_input
@@ -52,7 +52,7 @@ class Evaluation(NamedTuple):
         """Of what the shell puts in. What GitHub pastes is code wherever it stands, and is judged on its own."""
         if self.file is not None:
             return flow.file(self.file)
-        return flow.parts(part for part in self.parts if not isinstance(part, Chars | Placeholder))
+        return flow.parts(part for part in self.parts if not isinstance(part, (Chars, Placeholder)))
 
 
 def may_evaluate(step: Step) -> bool:
@@ -120,7 +120,7 @@ def untrusted_evaluations(facts: Facts, step: Step) -> Iterator[tuple[Evaluation
         found = evaluations(step.script) if step.script else []
     for evaluation in found:
         if evaluation.file is None:
-            is_open = not all(isinstance(part, Chars | Placeholder) for part in evaluation.parts)
+            is_open = not all(isinstance(part, (Chars, Placeholder)) for part in evaluation.parts)
         else:
             is_open = file_name(evaluation.file) in _may_be_written(facts, step.job)
         if is_open:

@@ -21,7 +21,7 @@ def shown_in_header(run: StepRun) -> Iterator[tuple[Span, Origin]]:
     script, flow = run.script, run.flow
     for mask in masks(script) if script else ():
         for part in mask.parts:
-            if not isinstance(part, Placeholder | Variable):
+            if not isinstance(part, (Placeholder, Variable)):
                 continue
             value = flow.part(part)
             carried = [origin for origin in value.origins if origin.carried]

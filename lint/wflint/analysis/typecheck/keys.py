@@ -1,8 +1,9 @@
 """Which contexts and functions a key offers, and the type that it needs."""
 
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
+from wflint.lean import NamedTuple
 from wflint.model.workflow import Action, Field
 from wflint_schemas import table
 
