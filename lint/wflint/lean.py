@@ -6,6 +6,7 @@
 
 import sys
 from collections import namedtuple
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 from types import FunctionType
@@ -17,6 +18,10 @@ __all__ = ["NamedTuple", "cached_property", "sha256"]
 class _Record(tuple[Any, ...]):
     __slots__ = ()
     _fields: tuple[str, ...]
+
+    @classmethod
+    def _make(cls, values: Iterable[Any]) -> "_Record":
+        return cls(*values)
 
     def _replace(self, /, **changes: Any) -> "_Record":
         result = tuple.__new__(type(self), map(changes.pop, self._fields, self))

@@ -89,7 +89,7 @@ def test_a_missing_pyflakes_is_a_usage_error(tmp_path):
         [sys.executable, "-c", program, "--pyflakes", lay(tmp_path, STEPS)], capture_output=True, text=True
     )
     assert done.returncode == 2
-    assert "wflint[pyflakes]" in done.stderr
+    assert "`pyflakes` extra" in done.stderr
 
 
 def test_neither_runs_unless_asked(tmp_path):

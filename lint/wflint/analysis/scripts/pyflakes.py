@@ -18,7 +18,7 @@ def pyflakes_comments(facts: Facts) -> dict[Step, list[Comment]]:
     try:
         import pyflakes
     except ImportError:
-        raise UsageError("pyflakes was asked for, but is not installed: `pip install 'wflint[pyflakes]'`") from None
+        raise UsageError("pyflakes was asked for, but is missing: install wflint with its `pyflakes` extra") from None
     steps = (step for definition in facts.linted for step in definition.steps if step.run and step.shell_setting)
     scripts = {
         step: with_fillers(step) for step in steps if shell_where(facts, step, lambda s: re.match("python", s.name))

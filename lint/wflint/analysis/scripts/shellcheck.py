@@ -32,7 +32,7 @@ class ShellCheck:
 
         program = shutil.which("shellcheck")
         if program is None:
-            raise UsageError("ShellCheck was asked for, but is not on PATH: `pip install 'wflint[shellcheck]'`")
+            raise UsageError("ShellCheck was asked for, but is not on PATH; wflint's `shellcheck` extra installs it")
         program = os.path.abspath(program)
         self._facts = facts
         # Only the cache needs the version.
