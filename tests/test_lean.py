@@ -1,37 +1,67 @@
-import hashlib
+import copy
 import pickle
-import typing
 
 import pytest
 
-from wflint import lean
+from wflint.lean import NamedTuple, cached_property
 
 
-class Lean(lean.NamedTuple):
-    name: str
-    size: int = 1
+class Place(NamedTuple):
+    line: int
+    column: int = 1
+
+    @property
+    def is_first(self):
+        return self.line == 1
 
 
-class Real(typing.NamedTuple):
-    name: str
-    size: int = 1
+class Size(NamedTuple):
+    width: int
+    height: int
 
 
-@pytest.mark.parametrize(
-    "use",
-    [
-        lambda kind: kind("a"),
-        lambda kind: kind(size=2, name="a").size,
-        lambda kind: kind._make(iter(["a", 2])).name,
-        lambda kind: kind("a")._replace(size=3)._asdict(),
-        lambda kind: (kind._fields, kind.__match_args__, hash(kind("a"))),
-        lambda kind: pickle.loads(pickle.dumps(kind("a", 2))).size,
-        lambda kind: repr(kind("a")).removeprefix(kind.__name__),
-    ],
-)
-def test_a_record_behaves_like_a_named_tuple(use):
-    assert use(Lean) == use(Real)
+def test_a_record_behaves_as_a_named_tuple():
+    place = Place(3)
+    assert place == (3, 1) == Place(column=1, line=3)
+    assert (place.line, place.column, place.is_first) == (3, 1, False)
+    assert place._replace(column=7)._asdict() == {"line": 3, "column": 7}
+    assert Place._make(iter([3, 7])).column == 7
+    assert repr(place) == "Place(line=3, column=1)"
+    assert not hasattr(place, "__dict__")
 
 
-def test_sha256():
-    assert lean.sha256(b"a").digest() == hashlib.sha256(b"a").digest()
+def test_records_of_one_size_keep_their_own_names_and_defaults():
+    assert Size(height=2, width=5) == (5, 2)
+    assert not isinstance(Size(5, 2), Place)
+    with pytest.raises(TypeError, match="height"):
+        Size(5)
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda record: pickle.loads(pickle.dumps(record))])
+def test_a_record_survives_copying(duplicate):
+    assert repr(duplicate(Place(3, 4))) == "Place(line=3, column=4)"
+
+
+def test_mistakes_are_refused():
+    with pytest.raises(TypeError, match="row"):
+        Place(1)._replace(row=2)
+    with pytest.raises(TypeError):
+
+        class Backwards(NamedTuple):
+            first: int = 0
+            second: int
+
+
+def test_a_cached_property_is_computed_once_until_it_is_dropped():
+    class Counter:
+        calls = 0
+
+        @cached_property
+        def value(self):
+            self.calls += 1
+            return self.calls
+
+    counter = Counter()
+    assert (counter.value, counter.value) == (1, 1)
+    del counter.__dict__["value"]
+    assert counter.value == 2
