@@ -147,7 +147,10 @@ def read_steps(place: "Place", names: Path) -> tuple[Value, int]:
         return UNKNOWN, len(path)
     source = place.at(frame.sites[step.index])
     if path[1:] in (("outcome",), ("conclusion",)):
-        return SKIPPED if not source.can_run() else SUCCESS if place.all_goes_well and source.is_sure() else RESULTS, 2
+        result = SKIPPED if not source.can_run() else SUCCESS if place.all_goes_well and source.is_sure() else RESULTS
+        # Whatever decides that the step is skipped also decides what depends on its result.
+        deciding = source.value(step.condition).origins if step.condition else ()
+        return result.with_origins(influence(deciding)) if deciding else result, 2
     if len(path) < 3 or path[1] != "outputs" or is_computed(path[:3]):
         return UNKNOWN, len(path)
     value = EMPTY

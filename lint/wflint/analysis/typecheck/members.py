@@ -239,7 +239,16 @@ def _does_without(read: Read) -> bool:
     if "version" in read.name or any(read.name in key or key in read.name for key in read.target.members if key[2:]):
         return False
     parent = parents(read.root).get(read.node)
-    return read.is_handed_on or (isinstance(parent, Comparison) and parent.operator == "!=")
+    return read.is_handed_on or _is_assigned(read) or (isinstance(parent, Comparison) and parent.operator == "!=")
+
+
+def _is_assigned(read: Read) -> bool:
+    """The whole value of a `NAME=value` line, which hands it on as an `env` entry would."""
+    text = read.report.text
+    embedded = next(each for each in text.expressions if each.tree is read.root)
+    before = text.text[: embedded.start].rpartition("\n")[2].removeprefix("echo ").lstrip(' "')
+    is_named = before.endswith("=") and before[:-1].isidentifier() and before.isupper()
+    return read.root is read.node and is_named and text.text[embedded.end : embedded.end + 1] in ("", "\n", '"')
 
 
 def _computed_matrix(read: Read) -> bool:
