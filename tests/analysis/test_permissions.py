@@ -35,5 +35,5 @@ def test_a_called_job_takes_the_nearest_block_above_it(tmp_path):
     )
     inner = facts.repository.workflow_at(".github/workflows/inner.yml")
     unseen, *called = map(token, facts.runs(inner.jobs["test"]))
-    assert (unseen.is_default, unseen.can_write, unseen.level("id-token")) == (False, None, None)
+    assert (unseen.is_default, unseen.level("contents"), unseen.level("id-token")) == (False, None, None)
     assert [each.writes for each in called] == [["issues"], ["pages"]]

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 
 from wflint.analysis.settings import accept_hint
 from wflint.analysis.structure.triggers import known_events, written_events
-from wflint.api import Facts, Finding, Fix, Severity, Workflow, code, nearest, rule
+from wflint.api import Facts, Finding, Fix, Severity, Text, Workflow, code, nearest, rule
 from wflint.source.edits import replace_text
 
 
@@ -23,7 +23,7 @@ def check(workflow: Workflow, facts: Facts) -> Iterator[Finding]:
     events = known_events()
     written = written_events(workflow)
     for name, key in written.items():
-        if name in events or "${{" in name or facts.settings.accepts(name):
+        if name in events or Text(key).expressions or facts.settings.accepts(name):
             continue
         guess = None
         if any(name in event["filters"] for event in events.values()) or name in ("types", "inputs", "cron"):

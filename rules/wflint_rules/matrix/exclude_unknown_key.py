@@ -23,7 +23,7 @@ strategy:
 from collections.abc import Iterator
 
 from wflint.analysis.structure.written_matrix import has_matrix, written_matrix
-from wflint.api import Facts, Finding, Fix, Job, Severity, code, listing, nearest, rule
+from wflint.api import Facts, Finding, Fix, Job, Severity, Text, code, listing, nearest, rule
 from wflint.source.edits import replace_text
 
 
@@ -34,7 +34,7 @@ def check(job: Job, facts: Facts) -> Iterator[Finding]:
     added = {name.lower() for row in matrix.included for name in row.entries}
     for row in [] if matrix.is_open else matrix.excluded:
         for name, entry in row.entries.items():
-            if name.lower() in matrix.axes or "${{" in name:
+            if name.lower() in matrix.axes or Text(entry.key).expressions:
                 continue
             guess = None if name.lower() in added else nearest(name, set(axes) - set(row.entries))
             help = f"did you mean {code(guess)}?" if guess else f"the axes are {listing(axes) or 'none'}"

@@ -62,10 +62,6 @@ class Token(NamedTuple):
         """The scopes known to be `write`, `id-token` among them."""
         return [scope for scope in scopes() if self.level(scope) == "write"] if self.block else []
 
-    @property
-    def can_write(self) -> bool | None:
-        return bool(self.writes) if self.block else None
-
 
 def token(run: JobRun) -> Token:
     """For a step, pass its `job_run`."""
