@@ -82,15 +82,16 @@ class Targets:
         target.unsaved[file.path] = file
 
     def _add_folder(self, folder: Path) -> None:
-        if repository_around(folder) == folder:
+        root = repository_around(folder)
+        if root == folder:
             self._target(folder).is_whole = True
             return
         for name in Repository(folder).files:
             path = folder / name
             if name.endswith(YAML_SUFFIXES) and os.path.isfile(path) and is_lintable(SourceFile.read(path)):
                 self.add_file(path)
-        for child in sorted(folder.iterdir()) if os.access(folder, os.R_OK) else ():
-            if os.path.lexists(child / ".git") and repository_around(folder) is None:
+        for child in sorted(folder.iterdir()) if root is None and os.access(folder, os.R_OK) else ():
+            if os.path.lexists(child / ".git"):
                 self._target(child).is_whole = True
 
 
