@@ -179,3 +179,12 @@ def test_text_from_uses_never_steers_git(hub, lint, tmp_path, monkeypatch):
     assert "ls-remote" in log
     assert "evil" not in log
     assert ".." not in log
+
+
+def test_a_plan_masks_a_credential_in_a_remote_workflow(hub, tmp_path):
+    token = "ghp_" + "k3Xq9Lm2Vb7Rt5Yw8Zc1Nd4Hf6Jg0Ps2Ua9E"
+    hub.publish("acme/shared", {TRAIN: CALLEE.replace("  train:\n", f"  train:\n    name: train {token}\n")}, "v3")
+    root = repository(tmp_path / "app", calling("v3"), wflint="repositories: {acme/shared: ../work/acme/shared}")
+    shown = wflint("plan", "--format", "json", cwd=root).stdout
+    assert "train " in shown
+    assert token not in shown

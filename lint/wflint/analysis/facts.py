@@ -16,6 +16,7 @@ from wflint.analysis.settings import Settings
 from wflint.expr.values import Value
 from wflint.model.text import Text
 from wflint.model.workflow import Action, Field, Job, Step, Workflow
+from wflint.source.nodes import Document
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -33,6 +34,12 @@ class Facts:
         self.linted: list[Workflow | Action] = []
         self.cores = 1  # that the run may use
         self.answers: dict[Hashable, Any] = {}
+
+    @property
+    def documents(self) -> list[Document]:
+        """All that has been parsed so far, here and in other repositories."""
+        read = [*self.repository.loaded, *(definition for definition, _ in self.calls.foreign.values())]
+        return [definition.document for definition in read]
 
     def graph(self, workflow: Workflow) -> JobGraph:
         return self.dry_run.graph(workflow)

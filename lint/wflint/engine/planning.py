@@ -35,7 +35,7 @@ def plan_target(
     if inputs and event not in EVENTS_WITH_INPUTS:
         raise UsageError(f"{code(event)} takes no inputs")
     plan = make_plan(facts, workflows, Question(event, ref, inputs))
-    return _masked(plan, Redactor([each.document for each in repository.loaded]).mask)
+    return _masked(plan, Redactor(facts.documents).mask)
 
 
 def lint_planned(target: Target, options: Options, plan: Plan) -> Outcome:

@@ -17,8 +17,7 @@ class Presenter:
         self.repository = facts.repository
         self.foreign = facts.calls.foreign
         self.severities = severities
-        read = [*facts.repository.loaded, *(definition for definition, _ in self.foreign.values())]
-        self.documents: dict[SourceFile, Document] = {each.file: each.document for each in read}
+        self.documents: dict[SourceFile, Document] = {each.file: each for each in facts.documents}
         self.redactor = Redactor(list(self.documents.values()))
         self._paths: dict[SourceFile, str] = {}
         self._seen: Counter[str] = Counter()
