@@ -1,11 +1,12 @@
 """wflint: a linter that dry-runs GitHub Actions workflows. Only the names exported here are public."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from wflint.errors import InternalError, UsageError
 from wflint.version import __version__
 
+# Not from `typing`: under `python -m wflint`, a linted repository could still supply that module here.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from wflint.engine.diagnostic import Diagnostic, Location
     from wflint.engine.library import lint

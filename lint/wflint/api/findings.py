@@ -101,11 +101,11 @@ def rule(
     """
 
     def define(check: Check) -> Rule:
-        subject = next(iter(check.__annotations__.values()))
+        subject = _subject_of(check)
         test = only
         if (each := getattr(subject, "each", None)) is not None:
             test = only or getattr(subject, "only", None)
-            check, subject = _for_each(each, check), next(iter(each.__annotations__.values()))
+            check, subject = _for_each(each, check), _subject_of(each)
         return Rule(
             id,
             severity,
@@ -123,6 +123,12 @@ def rule(
         )
 
     return define
+
+
+def _subject_of(function: Callable[..., object]) -> Any:
+    """The first annotation, which `from __future__ import annotations` leaves as text."""
+    subject = next(iter(function.__annotations__.values()), None)
+    return eval(subject, function.__globals__) if isinstance(subject, str) else subject
 
 
 def _for_each(each: Callable[[Any, Facts], Iterable[Any]], check: Check) -> Check:
