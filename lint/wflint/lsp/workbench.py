@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+from wflint.api import Facts
+from wflint.engine.config import CONFIG_FILES
 from wflint.engine.diagnostic import Diagnostic
-from wflint.engine.linting import Options, lint_target
+from wflint.engine.linting import Options, as_reported, find_all, open_target, without_parked
 from wflint.engine.targets import Target, absolute, is_lintable, repository_around
 from wflint.errors import UsageError
 from wflint.project.calls import Calls
@@ -20,6 +22,35 @@ class Workbench:
         self._repositories: dict[Path, Repository] = {}
         self._found: dict[Path, list[Diagnostic]] = {}  # by the open file that was linted
         self._neighbours: dict[Path, set[Path]] = {}
+        self._facts: dict[Path, Facts] = {}  # of the texts as they are now
+
+    def source(self, path: Path) -> SourceFile:
+        return self.open_files.get(path) or self.repository(path).source(path)
+
+    def is_config(self, path: Path) -> bool:
+        repository = self.repository(path)
+        return not repository.is_loose and repository.relative(path) in CONFIG_FILES
+
+    def serves(self, path: Path) -> bool:
+        """Whether it is an open workflow, action or config."""
+        return path in self.open_files and (self.is_config(path) or is_lintable(self.open_files[path]))
+
+    def target(self, path: Path) -> Target:
+        repository = self.repository(path)
+        target = Target(repository.root, repository.is_loose)
+        target.files.append(path)
+        target.unsaved = dict(self.open_files)
+        return target
+
+    def facts(self, path: Path) -> Facts:
+        """Those that the last lint of this text used, or fresh ones. A bad config counts as none."""
+        repository = self.repository(path)
+        if path not in self._facts or self._facts[path].repository is not repository:
+            try:
+                self._facts[path] = open_target(self.target(path), Options(), repository)[0]
+            except UsageError:
+                self._facts[path] = Facts(repository, Settings({}))
+        return self._facts[path]
 
     def repository(self, path: Path) -> Repository:
         """Kept between edits, so that only the edited file is parsed again."""
@@ -32,6 +63,7 @@ class Workbench:
 
     def set_text(self, path: Path, text: str | None) -> None:
         """None closes the file."""
+        self._facts.clear()
         if text is None:
             self.open_files.pop(path, None)
         else:
@@ -49,11 +81,12 @@ class Workbench:
         """Lint one file, and return every file whose findings may have changed."""
         before = self._found.pop(path, [])
         if path in self.open_files and is_lintable(self.open_files[path]):
-            repository = self.repository(path)
-            target = Target(repository.root, repository.is_loose)
-            target.files.append(path)
+            repository, target = self.repository(path), self.target(path)
             try:
-                outcome = lint_target(target, Options(), repository)
+                facts, config = open_target(target, Options(), repository)
+                self._facts[path] = facts
+                outcome = find_all(facts, config, target, Options())
+                outcome = as_reported(without_parked(outcome, config, repository), config)
                 self._found[path] = list(outcome.diagnostics)
                 self.complaints += outcome.faults
             except UsageError as error:
