@@ -1,11 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+VSCODE := editors/vscode
 
 # Without cached bytecode, every run would compile all the rules anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: lint test check docs
+.PHONY: lint test check docs vsix vscode-check vscode-e2e
 
 # Lint the repository at REPO, or this one.
 lint: $(VENV)/.installed
@@ -32,6 +33,22 @@ docs: $(VENV)/.installed
 	$(BIN)/python scripts/catalog_schema.py
 	$(BIN)/python scripts/rule_pages.py
 	$(BIN)/python scripts/readme_picture.py
+
+# Only the VS Code extension needs Node.js and npm.
+vsix: $(VSCODE)/node_modules/.installed
+	cp LICENSE $(VSCODE)
+	cd $(VSCODE) && npm run --silent package
+
+vscode-check: $(VSCODE)/node_modules/.installed
+	cd $(VSCODE) && npm run --silent check
+
+# Needs code-server and chromium on PATH.
+vscode-e2e: vsix $(VENV)/.dev
+	cd $(VSCODE) && WFLINT="$(abspath $(BIN))/wflint" npm run --silent e2e
+
+$(VSCODE)/node_modules/.installed: $(VSCODE)/package.json
+	cd $(VSCODE) && npm install
+	touch $@
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
