@@ -1,10 +1,11 @@
 """What one action or program is and does: its file in the catalog, read on first use."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from typing import Any, Literal, NotRequired, TypedDict, cast
 
+from wflint.catalog import private
 from wflint.catalog.security import Security
 from wflint.catalog.upkeep import Upkeep
 from wflint_schemas import catalog_file, catalog_names
@@ -97,6 +98,18 @@ class ChangeFilter(TypedDict):
     all_must_match: NotRequired[str]  # without this input any one pattern is enough, even a negated one
 
 
+class ActionInterface(TypedDict, total=False):
+    """What an action takes and gives at every ref. Without `inputs` or `outputs`, it may have any."""
+
+    using: str
+    inputs: list[str]
+    required: list[str]  # this and the next three name inputs, which `inputs` need not repeat
+    deprecated: list[str]
+    booleans: list[str]
+    strict: list[str]  # switches that fail on anything but `true` and `false`
+    outputs: list[str]
+
+
 class Entry(TypedDict, total=False):
     """An action, a program or a subcommand. It inherits from its parent command, and from what it is `like`.
 
@@ -179,6 +192,7 @@ class Entry(TypedDict, total=False):
     verifies: bool  # it checks a file's hash or signature
 
     # Actions
+    interface: ActionInterface  # comes before the table of its releases
     code_inputs: dict[str, str]  # the inputs that it runs, with their language
     code_parameters: list[str]  # the names that its JavaScript is given
     code_shell: str  # how it starts the first of those, as a `shell` key would say, where it is followed
@@ -228,13 +242,30 @@ def _merged(base: Mapping[str, Any], own: Mapping[str, Any]) -> Entry:
 @lru_cache(maxsize=4096)
 def program(name: str) -> Entry:
     """By the name that it is run by, with or without a version, as `python3.12`. `UNKNOWN` if it has no entry."""
+    described = private.in_use.programs
+    if name not in described and (plain := name.rstrip("0123456789.")) in described:
+        name = plain
+    return _described(name, described, built_in_program)
+
+
+def _described(name: str, described: Mapping[str, Any], built_in: Callable[[str], Entry]) -> Entry:
+    """A config's entry adds to the one that it is `like`, or else to the built-in one of its name."""
+    if name not in described:
+        return built_in(name)
+    own, others = described[name], {key: each for key, each in described.items() if key != name}
+    like = own.get("like", name)
+    base = _described(like if like in described else like.lower(), others, built_in)
+    return _merged(base, {"source": "The config.", **own})
+
+
+def built_in_program(name: str) -> Entry:
     if (builtin := catalog_file("builtins")["entries"].get(name)) is not None:
         return _merged({"is_builtin": True}, builtin)
     known = catalog_names("programs")
     if name not in known and (name := name.rstrip("0123456789.")) not in known:
         return UNKNOWN
     own: Entry = catalog_file(f"programs/{name}")
-    return _merged(program(own["like"]), own) if "like" in own else own
+    return _merged(built_in_program(own["like"]), own) if "like" in own else own
 
 
 @cache
@@ -255,7 +286,8 @@ def cmdlet(name: str) -> tuple[str, Entry] | None:
 def _subcommands(path: tuple[str, ...]) -> dict[str, Entry]:
     parent = _subcommands(path[:-1])[path[-1]] if path[1:] else program(path[0])
     inherited = {key: value for key, value in parent.items() if key not in ("commands", "launches")}
-    return {name: _merged(inherited, own) for names, own in parent["commands"].items() for name in names.split("|")}
+    commands = parent.get("commands", {})
+    return {name: _merged(inherited, own) for names, own in commands.items() for name in names.split("|")}
 
 
 def subcommand(path: tuple[str, ...]) -> Entry | None:
@@ -266,6 +298,13 @@ def subcommand(path: tuple[str, ...]) -> Entry | None:
 @lru_cache(maxsize=4096)
 def action(name: str) -> Entry:
     """By `owner/name[/path]` in lower case. Being `like` another action makes its paths like that one's too."""
+    described, repository = private.in_use.actions, "/".join(name.split("/")[:2])
+    if name not in described and (like := described.get(repository, {}).get("like")):
+        described = {**described, name: {"like": like + name[len(repository) :]}}
+    return _described(name, described, built_in_action)
+
+
+def built_in_action(name: str) -> Entry:
     known, found = catalog_names("actions"), UNKNOWN
     for family in reversed(cast(list[Family], catalog_file("action_families")["families"])):
         if any(each.strip("*").partition("*")[0] in name and fnmatchcase(name, each) for each in family["names"]):
@@ -274,14 +313,15 @@ def action(name: str) -> Entry:
     whole = "+".join(file.split("+")[:2])
     own: Entry = catalog_file(f"actions/{file if file in known else whole}") if {file, whole} & known else UNKNOWN
     if "like" in own:
-        return _merged(action(own["like"] + ("" if file in known else name[len(whole) :])), own)
+        return _merged(built_in_action(own["like"] + ("" if file in known else name[len(whole) :])), own)
     return _merged(found, own) if file in known else found
 
 
 def written_action(name: str) -> Entry:
     """The action's own file alone, without what its name suggests and what it inherits."""
     file = name.replace("/", "+")
-    return cast(Entry, catalog_file(f"actions/{file}")) if file in catalog_names("actions") else UNKNOWN
+    own: Entry = catalog_file(f"actions/{file}") if file in catalog_names("actions") else UNKNOWN
+    return _merged(own, private.in_use.actions[name]) if name in private.in_use.actions else own
 
 
 def opaque_kinds(entry: Entry, is_action: bool = False) -> frozenset[OpaqueKind]:

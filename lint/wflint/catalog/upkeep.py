@@ -3,6 +3,7 @@
 from functools import cache
 from typing import NotRequired, TypedDict, cast
 
+from wflint.catalog import private
 from wflint_schemas import catalog_file, catalog_names
 
 
@@ -30,4 +31,5 @@ class Upkeep(TypedDict, total=False):
 def upkeep(action: str) -> Upkeep:
     """By `owner/name[/path]` in lower case."""
     file = action.replace("/", "+")
-    return cast(Upkeep, catalog_file(f"actions/{file}").get("upkeep", {}) if file in catalog_names("actions") else {})
+    built_in = catalog_file(f"actions/{file}").get("upkeep", {}) if file in catalog_names("actions") else {}
+    return cast(Upkeep, built_in | private.in_use.actions.get(action, {}).get("upkeep", {}))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from threading import RLock
 
 from wflint.engine.diagnostic import Diagnostic
 from wflint.engine.linting import Options
@@ -10,6 +11,7 @@ from wflint.engine.targets import absolute, find_targets
 from wflint.errors import InternalError, UsageError
 
 PathLike = str | os.PathLike[str]
+_ONE_AT_A_TIME = RLock()  # a config's catalog entries hold for the whole process
 
 
 def lint(paths: PathLike | Iterable[PathLike] = (), config: PathLike | None = None) -> list[Diagnostic]:
@@ -18,7 +20,8 @@ def lint(paths: PathLike | Iterable[PathLike] = (), config: PathLike | None = No
     Raises UsageError for a missing path, a bad config or nothing to lint, and InternalError if a rule crashes.
     """
     targets = find_targets([paths] if isinstance(paths, (str, os.PathLike)) else paths)
-    outcomes = lint_targets(targets, Options(absolute(config) if config else None))
+    with _ONE_AT_A_TIME:
+        outcomes = lint_targets(targets, Options(absolute(config) if config else None))
     if complaints := [outcome.usage_error for outcome in outcomes if outcome.usage_error]:
         raise UsageError("\n".join(complaints))
     if faults := [fault for outcome in outcomes for fault in outcome.faults]:

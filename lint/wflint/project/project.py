@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from wflint.catalog import private
 from wflint.model.workflow import Action, Workflow
 from wflint.project.calls import Calls
 from wflint.project.gaps import Gaps
@@ -32,6 +33,17 @@ class Project:
         self.cores = 1  # that the run may use
         self.answers: dict[Hashable, Any] = {}
         self._graphs: dict[Workflow, JobGraph] = {}
+        self.use_catalog()
+
+    def use_catalog(self) -> None:
+        """Make the catalog answer for this config. Call it again before going on after work on another project."""
+        repository, entries = self.repository, self.settings.catalog
+        private.use(entries)
+        # A parsed step remembers what it does, and an editor keeps the repository while its config changes.
+        if vars(repository).setdefault("catalog", entries) != entries:
+            vars(repository)["catalog"] = entries
+            for path in [definition.file.path for definition in repository.loaded]:
+                repository.replace(path, repository.unsaved.get(path))
 
     @property
     def documents(self) -> list[Document]:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from wflint.catalog.private import PrivateEntries
+
 
 class Settings:
     """`variables` and `secrets` are in lower case, and None where the config does not list them."""
@@ -14,6 +16,10 @@ class Settings:
             pattern.lower(): facts or {} for pattern, facts in config.get("runners", {}).items()
         }
         self.timeouts: dict[str, int] = config.get("timeouts", {})
+        self.only_listed_runners: bool = config.get("only-listed-runners", False)
+        self.requires_provable_timeouts: bool = config.get("require-provable-timeouts", False)
+        self.requires_suppression_reasons: bool = config.get("require-suppression-reasons", False)
+        self.catalog = PrivateEntries.of(config.get("catalog"))
         self.variables = _names(config.get("variables"))
         self.secrets = _names(config.get("secrets"))
         self.trusted_actions: list[str] = [pattern.lower() for pattern in config.get("trusted-actions", [])]

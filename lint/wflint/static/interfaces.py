@@ -1,9 +1,10 @@
-"""What an action takes and gives: from its definition where that is at hand, else from the table of its releases."""
+"""What an action takes and gives: from its definition where that is at hand, else from the catalog."""
 
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from wflint.catalog import entries
 from wflint.catalog.releases import ABBREVIATED, ANY, is_moving, may_have_moved, release, releases
 from wflint.catalog.upkeep import upkeep
 from wflint.expr.syntax import Comparison, Logical, Not
@@ -64,6 +65,8 @@ def interface(project: Project, step: Step) -> Interface | None:
         return None
     if action := project.calls.action(step):
         found = interface_of(action)
+    elif (described := entries.action(step.action_name).get("interface")) is not None:
+        found = _described_interface(described)
     elif not step.uses.is_workflow and (known := release(step.uses)):
         found = _recorded_interface(step.action_name, known.commit)
         found = found._replace(may_be_stale=is_moving(step.uses), follows_newest=may_have_moved(step.uses))
@@ -83,6 +86,22 @@ def interface_of(action: Action) -> Interface:
     outputs = {key: declared.name for key, declared in action.outputs.items()}
     runtime = action.using.text.lower() if action.using else None
     return Interface(inputs, outputs, runtime, action=action, has_open_outputs=_is_open(runtime, outputs))
+
+
+def _described_interface(described: entries.ActionInterface) -> Interface:
+    lists = [described.get(key, []) for key in ("required", "deprecated", "booleans", "strict")]
+    required, deprecated, booleans, strict = ({name.lower() for name in names} for names in lists)
+    names = {name.lower(): name for names in (*lists, described.get("inputs", [])) for name in names}
+    return Interface(
+        {
+            key: Input(name, key in required, key in deprecated, "", key in booleans | strict, key in strict)
+            for key, name in names.items()
+        },
+        {name.lower(): name for name in described.get("outputs", ())},
+        described.get("using", "").lower() or None,
+        has_open_outputs="outputs" not in described,
+        other_inputs=frozenset(() if "inputs" in described else [ANY]),
+    )
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from wflint.catalog import github
+from wflint.catalog import github, private
 from wflint.catalog.entries import action_names
 from wflint.catalog.releases import has_table, tabled_repositories
 
@@ -30,5 +30,7 @@ def resembled(repository: str) -> str | None:
     """The popular `owner/name` that this one is easily mistaken for."""
     if has_table(repository) or repository in _popular():
         return None
+    if any(f"{name}/".startswith(f"{repository}/") for name in private.in_use.actions):
+        return None  # the config vouches for it
     glanced = repository.replace("rn", "m").replace("vv", "w")
     return next((name for name in _popular() if _is_one_slip(repository, name) or glanced == name), None)
