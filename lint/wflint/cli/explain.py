@@ -1,20 +1,24 @@
 """`wflint explain ID`."""
 
+from pathlib import Path
+from typing import Any
+
 import click
 
+from wflint.cli.options import complete_rule, config_options, finish_listing, rules_here
 from wflint.cli.output import emit
-from wflint.engine import manual, registry
-from wflint.errors import UsageError
-
-
-def _complete(_context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
-    return [id for id in registry.all_rules() if id.startswith(start)]
+from wflint.engine import manual
+from wflint.report.inert import inert
 
 
 @click.command("explain")
-@click.argument("name", metavar="ID", shell_complete=_complete)
-def command(name: str) -> None:
+@click.argument("name", metavar="ID", shell_complete=complete_rule)
+@config_options
+def command(name: str, config: Path | None, **settings: Any) -> int:
     """Show the manual page of a rule, or of each rule in an area."""
-    if complaint := registry.complaint_about(name):
-        raise UsageError(complaint)
-    emit("\n".join(manual.full_page(registry.all_rules()[id], "#") for id in sorted(registry.expand([name]))))
+    rules, faults = rules_here(config, settings)
+    if complaint := rules.complaint_about(name):
+        return finish_listing([*faults, complaint])
+    pages = "\n".join(manual.full_page(rules.with_id(id), "#") for id in sorted(rules.expand([name])))
+    emit("\n".join(map(inert, pages.split("\n"))))
+    return finish_listing(faults)

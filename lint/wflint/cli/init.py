@@ -17,7 +17,6 @@ from wflint.report.inert import inert
 from wflint.scenarios.runners import Runner
 from wflint.source.edits import NewValue, render
 from wflint.source.file import SourceFile
-from wflint.version import __version__
 from wflint.wording import plural
 
 _HEAD = """\
@@ -41,13 +40,13 @@ _SNIPPETS = """
 To lint on each commit, add to .pre-commit-config.yaml:
 
   - repo: https://github.com/OWNER/wflint
-    rev: v{version}
+    rev: main
     hooks:
       - id: wflint-changes
 
 To gate in CI, add to a job, after its checkout:
 
-      - uses: OWNER/wflint@v{version}
+      - uses: OWNER/wflint@main
 
 OWNER is where your copy of wflint lives.
 """
@@ -74,7 +73,7 @@ def command(folder: Path, force: bool) -> None:
     except OSError as error:
         raise UsageError(f"cannot write {display_path(path)}: {error.strerror}") from None
     wrote = f"Wrote {inert(display_path(path))} with {plural(len(runners), 'custom runner label')}.\n"
-    emit(wrote + _SNIPPETS.format(version=__version__))
+    emit(wrote + _SNIPPETS)
 
 
 def _custom_runners(facts: Facts) -> dict[str, dict[str, NewValue]]:

@@ -1,19 +1,25 @@
-"""What `check` and `review` share: their options, and how they end."""
+"""What the commands share: their options, and how they end."""
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import click
 
+from wflint.api import Rule
 from wflint.cli.output import complain
 from wflint.engine import registry
-from wflint.engine.linting import Outcome
-from wflint.engine.targets import absolute
+from wflint.engine.config import Config, load_config
+from wflint.engine.linting import Options, Outcome
+from wflint.engine.plugins import installed
+from wflint.engine.ruleset import RuleSet
+from wflint.engine.targets import Target, absolute, repository_around
+from wflint.errors import UsageError
 from wflint.project.change import Since
+from wflint.project.repository import Repository
 from wflint.report.summary import unanalysed_lines
 
 FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
@@ -21,14 +27,49 @@ _Command = Callable[..., Any]
 
 
 def _selectors(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> list[str] | None:
-    names = [name for text in given for name in text.replace(",", " ").split()]
-    for complaint in filter(None, map(registry.complaint_about, names)):
-        raise click.BadParameter(complaint)
-    return names or None
+    return [name for text in given for name in text.replace(",", " ").split()] or None
 
 
-def _complete_rule(_context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
-    return [name for name in (*registry.AREAS, *registry.all_rules()) if name.startswith(start)]
+def check_selectors(targets: list[Target], options: Options) -> None:
+    """Each name in `--select` and `--ignore` must be known in one of the repositories at least."""
+    given = {name: flag for flag in ("ignore", "select") for name in options.flags.get(flag, ())}
+    if not (unknown := [name for name in given if name not in registry.PROFILES and not registry.selected_by(name)]):
+        return
+    siblings = {name: str(target.root) for target in reversed(targets) if (name := target.open().name)}
+    added: list[Rule] = []
+    for target in targets:
+        try:
+            config = load_config(target.open(), options.config, options.flags, siblings)
+        except UsageError:
+            return  # the run reports it, and that config may have had the rule
+        added += config.rules.added.values()
+        if config.faults or all(map(RuleSet(added).selected_by, unknown)):
+            return
+    for name in unknown:
+        if complaint := RuleSet(added).complaint_about(name):
+            raise click.BadParameter(complaint, param_hint=f"'--{given[name]}'")
+
+
+def config_here(config: Path | None, settings: Mapping[str, Any]) -> Config:
+    """The config of the repository around the current folder, or of none. Raises UsageError."""
+    root = repository_around(Path.cwd())
+    repository = Repository(root or Path.cwd(), is_loose=root is None)
+    return load_config(repository, absolute(config) if config else None, flags_of(dict(settings)), {})
+
+
+def rules_here(config: Path | None, settings: Mapping[str, Any]) -> tuple[RuleSet, list[str]]:
+    """With what kept any from being loaded. A broken config is no reason to withhold the manual."""
+    try:
+        loaded = config_here(config, settings)
+    except UsageError as error:
+        plugins, faults = installed()
+        return RuleSet(plugins), [str(error), *faults]
+    return loaded.rules, loaded.faults
+
+
+def complete_rule(_context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
+    ids = rules_here(None, {})[0].all
+    return [name for name in dict.fromkeys([*(id.partition("/")[0] for id in ids), *ids]) if name.startswith(start)]
 
 
 def _clones(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str] | None:
@@ -49,7 +90,7 @@ REPO_OPTION = click.option(
     metavar="OWNER/NAME=PATH",
     help="A remote's local clone.",
 )
-_IDS: dict[str, Any] = {"multiple": True, "callback": _selectors, "shell_complete": _complete_rule, "metavar": "IDS"}
+_IDS: dict[str, Any] = {"multiple": True, "callback": _selectors, "shell_complete": complete_rule, "metavar": "IDS"}
 
 
 def _together(*options: Callable[[_Command], _Command]) -> Callable[[_Command], _Command]:
@@ -60,8 +101,16 @@ change_options = _together(
     click.option("--since", metavar="REF", help="Report only what is new or worse than where REF and HEAD part."),
     click.option("--staged", is_flag=True, help="As --since, for what is being committed. REF is HEAD by default."),
 )
-setting_options = _together(
+config_options = _together(
     click.option("--config", type=FILE, help="Use this config, not .github/wflint.yml."),
+    click.option("--policy", metavar="FILE", help="Impose this config, as if the repository's own extended it."),
+    REPO_OPTION,
+    click.option(
+        "--online", is_flag=True, default=None, help="Fetch other repositories' workflows and actions with git."
+    ),
+)
+setting_options = _together(
+    config_options,
     click.option("--profile", type=click.Choice(registry.PROFILES), help="strict adds policy rules."),
     click.option("--select", **_IDS, help="Run only these rules or areas. An area includes its strict rules."),
     click.option("--ignore", **_IDS, help="Leave out these rules or areas."),
@@ -75,12 +124,8 @@ setting_options = _together(
     click.option("--no-baseline", is_flag=True, help="Report what the config's baseline holds, too."),
     click.option("--shellcheck/--no-shellcheck", default=None, help="Run ShellCheck on bash and sh scripts."),
     click.option("--pyflakes/--no-pyflakes", default=None, help="Run pyflakes on Python scripts."),
-    REPO_OPTION,
     click.option(
         "--working-trees", is_flag=True, default=None, help="Check calls against the clones' files as they are."
-    ),
-    click.option(
-        "--online", is_flag=True, default=None, help="Fetch other repositories' workflows and actions with git."
     ),
     click.option("--online-timeout", type=click.FloatRange(0, 3600, True), metavar="SECONDS", help="[default: 30]"),
     click.option(
@@ -93,10 +138,12 @@ setting_options = _together(
 def flags_of(settings: dict[str, Any]) -> dict[str, Any]:
     """The options that were given, under the config's key names."""
     flags = {name.replace("_", "-"): value for name, value in settings.items() if value is not None}
-    if flags.pop("no-baseline"):
+    if flags.pop("no-baseline", False):
         flags["baseline"] = None
     elif "baseline" in flags:
         flags["baseline"] = str(absolute(flags["baseline"]))
+    if os.path.exists(flags.get("policy", "")):
+        flags["policy"] = str(absolute(flags["policy"]))
     return flags
 
 
@@ -118,3 +165,10 @@ def finish(outcomes: list[Outcome], has_failed: bool, has_summary: bool = False)
     for line in dict.fromkeys([*(notice for outcome in outcomes for notice in outcome.notices), *faults]):
         complain(line)
     return 2 if faults else int(has_failed)
+
+
+def finish_listing(faults: list[str]) -> int:
+    """Say why rules may be missing from what was shown. Returns the exit code."""
+    for fault in faults:
+        complain(fault)
+    return 2 if faults else 0

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from wflint.cli.options import FILE, change_options, chosen_change, finish, flags_of, setting_options
+from wflint.cli.options import FILE, change_options, check_selectors, chosen_change, finish, flags_of, setting_options
 from wflint.cli.output import emit, wants_colour
 from wflint.engine.linting import Options
 from wflint.engine.reviewing import review_target
@@ -52,6 +52,7 @@ def command(
     options = Options(
         absolute(config) if config else None, flags_of(settings), jobs=jobs or usable_cores(), since=change
     )
+    check_selectors(targets, options)
     review = review_target(targets[0], options)
     emit(render(ReviewReport(review, wants_colour(output), shows_all), format_), output, format_)
     return finish([review.outcome], review.outcome.fails)

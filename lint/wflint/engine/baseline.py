@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from wflint.api import Severity
-from wflint.engine import registry
 from wflint.engine.diagnostic import Diagnostic, Traits, display_path
 from wflint.engine.matching import Known, Pair, new_or_worse, pair_up
+from wflint.engine.ruleset import RuleSet
 from wflint.errors import UsageError
 from wflint.project.repository import Repository
 from wflint.version import __version__
@@ -54,8 +54,8 @@ class Scope(NamedTuple):
     def holds(self, entry: Entry) -> bool:
         return entry.repository in ("", self.repository)
 
-    def covers(self, entry: Entry) -> bool:
-        ran = (registry.selected_by(entry.rule) or frozenset()) <= self.rules
+    def covers(self, entry: Entry, known: RuleSet) -> bool:
+        ran = (known.selected_by(entry.rule) or frozenset()) <= self.rules
         return self.is_complete and self.holds(entry) and ran and (self.paths is None or entry.path in self.paths)
 
 
@@ -125,21 +125,23 @@ def _both_sides(text: str) -> dict[str, Any]:
     return {**head, "entries": rows}
 
 
-def park(diagnostics: Sequence[Diagnostic], entries: list[Entry], scope: Scope, repository: Repository) -> Parking:
+def park(
+    diagnostics: Sequence[Diagnostic], entries: list[Entry], scope: Scope, repository: Repository, rules: RuleSet
+) -> Parking:
     held = [entry for entry in entries if scope.holds(entry)]
     pairs = _by_fingerprint(diagnostics, held)
     described = [at for at, entry in enumerate(held) if entry.traits]
     waiting = [at for at in range(len(diagnostics)) if at not in pairs] if described else []
     # An entry for a file that the run left out is not free to be taken for a finding that moved.
     described = [at for at in described if _is_in_sight(held[at], diagnostics, scope, repository)]
-    earlier, now = [_known(held[at]) for at in described], [Known.of(diagnostics[at]) for at in waiting]
-    for at, pair in pair_up(earlier, now, repository).items():
+    earlier, now = [_known(held[at], rules) for at in described], [Known.of(diagnostics[at]) for at in waiting]
+    for at, pair in pair_up(earlier, now, repository, rules).items():
         pairs[waiting[at]] = Pair(described[pair.earlier], pair.worse)
     taken = {pair.earlier for pair in pairs.values()}
     return Parking(
         new_or_worse(diagnostics, pairs),
         [(held[pair.earlier], diagnostics[at]._replace(worse=pair.worse)) for at, pair in pairs.items()],
-        [entry for at, entry in enumerate(held) if at not in taken and scope.covers(entry)],
+        [entry for at, entry in enumerate(held) if at not in taken and scope.covers(entry, rules)],
     )
 
 
@@ -161,9 +163,9 @@ def _by_fingerprint(diagnostics: Sequence[Diagnostic], entries: list[Entry]) -> 
     return pairs
 
 
-def _known(entry: Entry) -> Known:
+def _known(entry: Entry, rules: RuleSet) -> Known:
     assert entry.traits is not None
-    rule = min(registry.selected_by(entry.rule) or [entry.rule])
+    rule = min(rules.selected_by(entry.rule) or [entry.rule])
     return Known(rule, entry.path, entry.severity, entry.places, entry.traits)
 
 

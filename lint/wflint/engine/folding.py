@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 
 from wflint.api import Severity
-from wflint.engine import registry
 from wflint.engine.diagnostic import Diagnostic
+from wflint.engine.ruleset import RuleSet
 
 
-def reported(diagnostics: Iterable[Diagnostic], least: Severity | None) -> list[Diagnostic]:
+def reported(diagnostics: Iterable[Diagnostic], least: Severity | None, rules: RuleSet) -> list[Diagnostic]:
     """Those of at least this severity, with one for each rule that is about the whole repository."""
     kept = []
     decisions: dict[tuple[str, str], list[Diagnostic]] = {}
     for each in diagnostics:
         if least is not None and Severity(each.severity).rank < least.rank:
             continue
-        if registry.rule_with_id(each.rule).is_one_decision:
+        if rules.with_id(each.rule).is_one_decision:
             decisions.setdefault((each.rule, each.severity), []).append(each)
         else:
             kept.append(each)

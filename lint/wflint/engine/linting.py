@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from wflint.api import Action, Facts, Severity, Suppression, Workflow
-from wflint.engine import baseline, registry
+from wflint.engine import baseline, manual
 from wflint.engine.checking import Checker, Reported, one_for_each_cause
 from wflint.engine.config import Config, load_config
 from wflint.engine.diagnostic import Diagnostic, Unanalysed, display_path
@@ -14,6 +14,7 @@ from wflint.engine.folding import reported
 from wflint.engine.forking import check_all
 from wflint.engine.generated import Generated
 from wflint.engine.presenting import Presenter
+from wflint.engine.registry import PROFILES
 from wflint.engine.skipped_files import skipped_files
 from wflint.engine.suppressing import Suppressor
 from wflint.engine.targets import Target
@@ -43,6 +44,7 @@ class Outcome(NamedTuple):
     """`faults` end the run with exit code 2; `notices` are only said.
 
     Under `since`, `diagnostics` are what is new or worse and `standing` the rest. With `is_untouched`, no rule ran.
+    `added_rules` describes the house and plugin rules, and `named` holds the rules that `--select` asked for.
     `hidden` counts the warnings and notes in generated files. With `wants_notes`, the config asks to see each note.
     """
 
@@ -65,6 +67,8 @@ class Outcome(NamedTuple):
     hidden: int = 0
     wants_notes: bool = False
     strict_by_area: frozenset[str] = frozenset()
+    added_rules: Sequence[manual.Description] = ()
+    named: frozenset[str] = frozenset()
 
     @property
     def fails(self) -> bool:
@@ -85,15 +89,19 @@ def open_target(target: Target, options: Options, repository: Repository | None 
 
 def lint_target(target: Target, options: Options, repository: Repository | None = None) -> Outcome:
     """Raises UsageError for a bad config. A `repository` from an earlier call saves reading its files again."""
-    facts, config = open_target(target, options, repository)
+    return lint_opened(*open_target(target, options, repository), target, options)
+
+
+def lint_opened(facts: Facts, config: Config, target: Target, options: Options) -> Outcome:
+    """As `lint_target`, with what `open_target` gave."""
     outcome = find_all(facts, config, target, options)
     return as_reported(without_parked(outcome, config, facts.repository, options.rewrites_baseline), config)
 
 
 def as_reported(outcome: Outcome, config: Config) -> Outcome:
-    least = config.min_severity
+    least, rules = config.min_severity, config.rules
     return outcome._replace(
-        diagnostics=reported(outcome.diagnostics, least), standing=reported(outcome.standing, least)
+        diagnostics=reported(outcome.diagnostics, least, rules), standing=reported(outcome.standing, least, rules)
     )
 
 
@@ -102,7 +110,7 @@ def without_parked(outcome: Outcome, config: Config, repository: Repository, is_
     if config.baseline is None:
         return outcome
     entries = (baseline.read_for_rewriting if is_rewritten else baseline.read_baseline)(config.baseline)
-    parking = baseline.park(outcome.diagnostics, entries, outcome.scope, repository)
+    parking = baseline.park(outcome.diagnostics, entries, outcome.scope, repository, config.rules)
     return outcome._replace(diagnostics=parking.new, parking=parking, baseline_file=config.baseline)
 
 
@@ -118,8 +126,8 @@ def find_all(
         whole += [each.file.path for each in used if each.file not in facts.calls.foreign]
     paths = list(dict.fromkeys(whole + target.files))
     asked = [repository.definition(path) for path in paths if not config.excludes(repository.relative(path))]
-    ids = config.enabled | (registry.refusing() if options.with_all_errors else frozenset())
-    checker = Checker(facts, map(registry.rule_with_id, sorted(ids if only is None else ids & only)))
+    ids = config.enabled | (config.rules.refusing() if options.with_all_errors else frozenset())
+    checker = Checker(facts, map(config.rules.with_id, sorted(ids if only is None else ids & only)))
     try:
         found, faults = _check(checker, asked, target, config, options.jobs)
     finally:
@@ -141,7 +149,7 @@ def find_all(
         target.root,
         file_count=len(paths),
         diagnostics=diagnostics,
-        faults=faults,
+        faults=[*config.faults, *faults],
         notices=[*config.notices, *unreached],
         fail_on=config.fail_on,
         scope=scope,
@@ -149,6 +157,8 @@ def find_all(
         hidden=len(found) - len(shown),
         wants_notes=config.min_severity is Severity.NOTE or config.fail_on == "note",
         strict_by_area=config.strict_by_area,
+        added_rules=list(map(manual.description, config.rules.added.values())),
+        named=config.rules.expand(name for name in options.flags.get("select", ()) if name not in PROFILES),
     )
 
 
@@ -176,7 +186,7 @@ def _check(
     results = check_all(checker, list(dict.fromkeys([*asked, *around])), jobs) + checker.await_programs()
     has_crashed = any(result.faults for result in results)
 
-    suppressor = Suppressor(facts.linted, config.peers)
+    suppressor = Suppressor(facts.linted, config.peers, config.rules)
     found = [each for each in one_for_each_cause(results) if not suppressor.suppresses(each)]
     about_comments = []
     for definition in asked:

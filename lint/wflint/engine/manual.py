@@ -1,10 +1,10 @@
-"""A rule's manual page, which is its module's docstring."""
+"""A rule's manual page, which is the docstring of a built-in rule's module, or of another's `check`."""
 
 import re
 import sys
 from typing import NamedTuple
 
-from wflint.api import Rule
+from wflint.api import Rule, Severity
 
 # In a bad example, `# finding: text` marks what the rule reports. The tests check it; readers see a plainer comment.
 MARKER = re.compile(
@@ -19,14 +19,31 @@ class Page(NamedTuple):
     markdown: str  # all but the summary
 
 
+class Description(NamedTuple):
+    """What a report says about a rule. Unlike the rule, it can pass between processes."""
+
+    id: str
+    severity: Severity
+    is_security: bool
+    aliases: tuple[str, ...]
+    page: Page
+
+
+def description(rule: Rule) -> Description:
+    return Description(rule.id, rule.severity, rule.is_security, rule.aliases, page(rule))
+
+
 def docstring(rule: Rule) -> str:
-    return sys.modules[rule.check.__module__].__doc__ or ""
+    module = rule.check.__module__
+    return (sys.modules[module] if module.startswith("wflint_rules.") else rule.check).__doc__ or ""
 
 
 def page(rule: Rule) -> Page:
     summary, _, body = docstring(rule).strip().partition("\n\n")
     prose = " ".join(EXAMPLE.sub("", body).split())
-    return Page(" ".join(summary.split()), prose, re.sub(r"\n{3,}", "\n\n", EXAMPLE.sub(_for_readers, body)).strip())
+    return Page(
+        " ".join(summary.split()) or rule.id, prose, re.sub(r"\n{3,}", "\n\n", EXAMPLE.sub(_for_readers, body)).strip()
+    )
 
 
 def _for_readers(example: re.Match[str]) -> str:

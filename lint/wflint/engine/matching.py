@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 from wflint.api import Severity, Workflow, listing, plural
-from wflint.engine import registry
 from wflint.engine.diagnostic import Diagnostic, Traits
+from wflint.engine.ruleset import RuleSet
 from wflint.project.repository import Repository
 
 
@@ -68,7 +68,8 @@ def _are_alike(first: str, second: str) -> bool:
 
 
 class _Matcher:
-    def __init__(self, earlier: Sequence[Known], now: Sequence[Known], repository: Repository) -> None:
+    def __init__(self, earlier: Sequence[Known], now: Sequence[Known], repository: Repository, rules: RuleSet) -> None:
+        self._rules = rules
         self._earlier, self._now = earlier, now
         self._repository = repository
         self._free = dict(enumerate(earlier))
@@ -89,7 +90,7 @@ class _Matcher:
         # One finding for many places stands at the first of them, which may have been mended or overtaken.
         self._pair(lambda each: (each.rule, each.path), lambda old, new: _is_many(old) or _is_many(new))
         self._pair(lambda each: each.rule, lambda old, new: _is_many(old) and self._is_file_gone(old))
-        self._pair(lambda each: (each.path, each.traits.job, each.traits.spot), _was_hidden_by)
+        self._pair(lambda each: (each.path, each.traits.job, each.traits.spot), self._was_hidden_by)
 
     def _pair(self, key: Callable[[Known], Hashable], fits: Callable[[Known, Known], bool] | None = None) -> None:
         waiting = [at for at in range(len(self._now)) if at not in self.pairs]
@@ -121,6 +122,10 @@ class _Matcher:
     def _has_moved(self, old: Known, new: Known) -> bool:
         return (bool(old.traits.step) and old.traits.step == new.traits.step) or self._was_renamed(old, new)
 
+    def _was_hidden_by(self, old: Known, new: Known) -> bool:
+        """Whether the new finding's rule had only kept quiet, as the old finding reported the same cause."""
+        return old.rule in self._rules.with_id(new.rule).yields_to
+
 
 def _home(known: Known) -> tuple[str, str, str]:
     return known.rule, known.path, known.traits.job
@@ -130,14 +135,11 @@ def _is_many(known: Known) -> bool:
     return known.places > 1 or known.traits.jobs > 1
 
 
-def _was_hidden_by(old: Known, new: Known) -> bool:
-    """Whether the new finding's rule had only kept quiet, as the old finding reported the same cause."""
-    return old.rule in registry.rule_with_id(new.rule).yields_to
-
-
-def pair_up(earlier: Sequence[Known], now: Sequence[Known], repository: Repository) -> dict[int, Pair]:
+def pair_up(
+    earlier: Sequence[Known], now: Sequence[Known], repository: Repository, rules: RuleSet | None = None
+) -> dict[int, Pair]:
     """For each position in `now`, the earlier finding that it continues. `repository` is as it is now."""
-    matcher = _Matcher(earlier, now, repository)
+    matcher = _Matcher(earlier, now, repository, rules or RuleSet())
     matcher.run()
     return matcher.pairs
 

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 
 from wflint.api import Definition
-from wflint.engine import registry
 from wflint.engine.checking import Reported
 from wflint.engine.migration import PeerConfig
+from wflint.engine.ruleset import RuleSet
 from wflint.project.suppressions import Selector, Suppression, find_suppressions
 from wflint.source.file import SourceFile
 from wflint.source.nodes import Document
 
 
 class Suppressor:
-    def __init__(self, definitions: Sequence[Definition], peers: PeerConfig) -> None:
+    def __init__(self, definitions: Sequence[Definition], peers: PeerConfig, rules: RuleSet) -> None:
+        self._rules = rules
         self.by_file: dict[SourceFile, list[Suppression]] = {
             definition.file: find_suppressions(definition.document) for definition in definitions
         }
@@ -28,7 +29,7 @@ class Suppressor:
             for comment in self.by_file.get(span.file, ())
             if comment.covers.start <= span.start <= comment.covers.end
             for selector in comment.selectors
-            if reported.rule.id in (registry.selected_by(selector.name) or ())
+            if reported.rule.id in (self._rules.selected_by(selector.name) or ())
         ]
         self._used.update(matching)
         return bool(matching) or self._is_ignored_by_peer(reported)
@@ -46,9 +47,9 @@ class Suppressor:
         """A file's comments, with what is wrong with each. A selector is stale only if all that it names ran."""
         for comment in self.by_file[file]:
             for selector in comment.selectors:
-                ids = registry.selected_by(selector.name)
+                ids = self._rules.selected_by(selector.name)
                 if ids is None:
-                    comment.unknown[selector] = registry.probably_meant(selector.name)
+                    comment.unknown[selector] = self._rules.probably_meant(selector.name)
                 elif selector not in self._used and ids <= ran:
                     comment.stale.append(selector)
         return self.by_file[file]

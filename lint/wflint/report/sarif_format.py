@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import sarif_om as sarif
 
-from wflint.api import Rule, Severity
+from wflint.api import Severity
 from wflint.engine import manual, registry
 from wflint.engine.diagnostic import Diagnostic, Location, ProposedFix, Unanalysed
 from wflint.engine.redaction import without_credentials
@@ -28,9 +28,12 @@ _SECURITY_SEVERITY = {"error": "8.0", "warning": "5.0", "note": "2.0"}
 
 def render(report: Report) -> str:
     gravest = sorted(report.diagnostics, key=lambda each: -Severity(each.severity).rank)[:_MAX_RESULTS]
-    writer = _Writer(report)
-    results = [writer.result(each) for each in sorted(gravest, key=lambda each: each.order)]
+    # Where repositories have different rules under one id, the last by name describes it.
     outcomes = sorted(report.outcomes, key=lambda outcome: outcome.root)
+    described = [*map(manual.description, registry.all_rules().values())]
+    rules = {rule.id: rule for rule in described + [rule for outcome in outcomes for rule in outcome.added_rules]}
+    writer = _Writer(report, list(rules))
+    results = [writer.result(each) for each in sorted(gravest, key=lambda each: each.order)]
     notices = [("error", fault) for outcome in outcomes for fault in outcome.faults]
     succeeded = not notices
     notices += dict.fromkeys(("warning", notice) for outcome in outcomes for notice in outcome.notices)
@@ -40,7 +43,7 @@ def render(report: Report) -> str:
         name="wflint",
         version=__version__,
         semantic_version=__version__,
-        rules=[_descriptor(rule) for rule in registry.all_rules().values()],
+        rules=list(map(_descriptor, rules.values())),
     )
     notifications = [
         sarif.Notification(level=level, message=_message(without_credentials(text))) for level, text in notices
@@ -80,8 +83,8 @@ def _message(text: str) -> Any:
     return sarif.Message(text=_escaped(text))
 
 
-def _descriptor(rule: Rule) -> Any:
-    page = manual.page(rule)
+def _descriptor(rule: manual.Description) -> Any:
+    page = rule.page
     properties: dict[str, object] = {
         "tags": [rule.id.partition("/")[0], *(["security"] if rule.is_security else [])],
         "precision": "high",
@@ -105,9 +108,9 @@ def _descriptor(rule: Rule) -> Any:
 class _Writer:
     """URIs are relative to each repository's root, which code scanning wants; the base ids let editors find it."""
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Report, rule_ids: list[str]) -> None:
         self.is_from_disk = report.is_from_disk
-        self.rule_index = {id: position for position, id in enumerate(registry.all_rules())}
+        self.rule_index = {id: position for position, id in enumerate(rule_ids)}
         roots = sorted({Path(os.path.realpath(outcome.root)) for outcome in report.outcomes})
         self.bases = {root: f"SRCROOT{position or ''}" for position, root in enumerate(roots)}
         self._hashes: dict[str, LineHashes] = {}

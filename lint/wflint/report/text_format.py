@@ -23,9 +23,10 @@ _OWNER = r"(?<=job )`[^`]*`|(?<=step )`[^`]*`|(?<=of )\d+ other steps?"
 def render(report: Report) -> str:
     """A terminal shows the end, so the gravest findings come last and the folded notes first."""
     unfolded = {str(outcome.root) for outcome in report.outcomes if outcome.wants_notes}
+    named = frozenset[str]().union(*(outcome.named for outcome in report.outcomes))
     folded, shown = list[Diagnostic](), list[Diagnostic]()
     for each in report.diagnostics:
-        is_folded = each.severity == "note" and each.rule not in report.named and each.root not in unfolded
+        is_folded = each.severity == "note" and each.rule not in named and each.root not in unfolded
         (folded if is_folded else shown).append(each)
     shown.sort(key=lambda each: Severity(each.severity).rank)
     gaps = [click.style(line, fg="yellow") for line in unanalysed_lines(report.outcomes)]
