@@ -40,6 +40,12 @@ class Settings:
         """Whether the config vouches for a key, event, type, scope, property or label that our data lacks."""
         return name.lower() in self._accepted
 
+    def timeout_cap(self, category: str | None) -> int | None:
+        """The minutes allowed on a class of runner. Where proof is required, an unknown one gets the fewest."""
+        if category is None and self.requires_provable_timeouts:
+            return min(self.timeouts.values(), default=None)
+        return self.timeouts.get(category or "")
+
     @staticmethod
     def accept_hint(name: str) -> str:
         """The help for an unknown name that is no near miss: how to vouch for it."""

@@ -8,6 +8,7 @@ from wflint.source.file import SourceFile, Span
 from wflint.source.nodes import Document, Mapping, Scalar, Sequence, walk
 
 _COMMENT = re.compile(r"(?<!\S)#[ \t]*wflint:[ \t]*(?:(ignore(?:-file)?)[ \t]*\[([^\]\r\n]*)\])?[^\r\n]*")
+_OTHER_COMMENT = r"#\s*(?:[\w-]+: *ignore|[\w-]+ disable|noqa)\b"
 
 
 class Selector(NamedTuple):
@@ -28,6 +29,12 @@ class Suppression:
         self.is_quoted = is_quoted  # in a quoted value, where it may be mere text
         self.unknown: dict[Selector, str | None] = {}  # with the id that was probably meant
         self.stale: list[Selector] = []
+
+    @property
+    def reason(self) -> str:
+        """The text after the brackets, up to another tool's comment. Empty if it has no letter or digit."""
+        text = re.split(_OTHER_COMMENT, self.span.text.partition("]")[2])[0]
+        return text.strip() if any(map(str.isalnum, text)) else ""
 
     def without_stale(self) -> Edit:
         """Drop the stale selectors, or the whole comment if none is left."""

@@ -89,10 +89,27 @@ class RunnerLabel:
             return "joined"
         if self.is_alone and self._is_container_image:
             return "container-image"
-        if self.near_miss:
+        if self.near_miss and not settings.only_listed_runners:
             return "near-miss"
         is_standard = not self.is_group and (name in images() or name in runners()["default_labels"])
         return "undeclared" if settings.runners and not is_standard and not has_own_syntax else None
+
+    @property
+    def is_undeclared(self) -> bool:
+        """Whether the config should list it and does not. Under `only-listed-runners` nothing else vouches for it."""
+        settings, defaults = self._project.settings, runners()["default_labels"]
+        if not settings.only_listed_runners:
+            return self.fault == "undeclared"
+
+        def is_listed(name: str) -> bool:
+            return any(matches_label(name.lower(), glob) for glob in settings.runners)
+
+        if self.is_group or self.name not in defaults:
+            return not is_listed(self.name)
+        # Such as `linux` only narrow down another label. With no other they reach any machine, and the first answers.
+        names = self.runner.names
+        is_narrowing = self.runner.group or any(name.lower() not in defaults or is_listed(name) for name in names)
+        return not is_narrowing and self.value is self.runner.labels[0]
 
     @property
     def provider(self) -> Provider | None:
@@ -113,7 +130,8 @@ class RunnerLabel:
     def names_hosted_image(self) -> bool:
         """Whether it is the name of one of GitHub's images, and the config gives it to no machine of one's own."""
         settings = self._project.settings
-        is_own = any(matches_label(self.name, glob) for glob in (*settings.runners, *settings.known_labels))
+        declared = () if settings.only_listed_runners else settings.runners
+        is_own = any(matches_label(self.name, glob) for glob in (*declared, *settings.known_labels))
         return self.name in images() and not is_own and not settings.accepts(self.name)
 
     @property

@@ -79,14 +79,14 @@ def _only_prepares(step: Step) -> bool:
 
 @analysis
 def untimed_jobs(dry_run: DryRun, workflow: Workflow) -> list[UntimedJob]:
-    found, limits, limits_others = [], dry_run.settings.timeouts, any(job.timeout for job in workflow.all_jobs)
+    found, limits_others = [], any(job.timeout for job in workflow.all_jobs)
     for job in workflow.all_jobs:
         # A misspelt key is another mistake.
         if job.runs_on is None or job.uses or any(key.lower().startswith("timeout") for key in job.keys):
             continue
         choices = [each for _, some in dry_run.ask_job(job, _choices) for each in some] if workflow.triggers else []
         dearest = max(choices, key=lambda each: get_args(Cost).index(each.cost), default=UntimedJob(job))
-        maxima = (limits.get(each.runner.category or "", math.inf) for each in choices)
+        maxima = (dry_run.settings.timeout_cap(each.runner.category) or math.inf for each in choices)
         each = dearest._replace(maximum=min(maxima, default=math.inf))
         if limits_others and each.cost == "rented" and not each.has_step_limits and each.maximum >= each.minutes:
             each = each._replace(is_forgotten_test=any(tests for _, tests in dry_run.ask_job(job, _runs_tests)))
