@@ -189,6 +189,10 @@ class _Search:
     def _same_shell(self) -> list[Invocation]:
         return [each for each in self._code.run.resolved.invocations if _starter(each.frame) is self._starter]
 
+    @property
+    def _frames_of_shell(self) -> list[Frame]:
+        return [frame for frame in self._code.run.resolved.frames if _starter(frame) is self._starter]
+
     def _may_set(self, option: str) -> bool:
         """Whether code in the same shell turns an option on or off, which shows that its author has thought of it."""
         starts = (Shell("", errexit=state, pipefail=state) for state in (False, True))
@@ -285,7 +289,7 @@ class _Search:
     def _on_windows(self) -> Iterator[LostFailure]:
         """The weightiest program whose exit code another overwrites before anything has looked at it."""
         shell = self._shell(lambda shell: shell.is_powershell or shell.name == "cmd")
-        if shell is None or any(_STOPS in each.frame.text.text.lower() for each in self._same_shell):
+        if shell is None or any(_STOPS in frame.text.text.lower() for frame in self._frames_of_shell):
             return
         programs = self._cmd_programs() if shell.name == "cmd" else self._powershell_programs()
         checks = [each.start() for each in re.finditer(_CHECKS, self._frame.text.text)] if programs else []
