@@ -1,7 +1,7 @@
 """Resolved commands, and the frames that they run in. Neither belongs to one scenario."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from wflint.shell.exports import Export
 from wflint.shell.script import Block, Command, Script
 from wflint.shell.words import Chars, Part, Variable, Word
 from wflint.source.file import Label, Span
+from wflint.source.pieced import Pieced
 
 _ROLES = ("test", "build", "script", "other", "quiet")
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".rb", ".pl", ".ps1", ".bat")
@@ -54,6 +55,11 @@ class ContainerStart(NamedTuple):
         return next((option for option in self.given(*flags)[-1:] if option.value in ("", "true")), None)
 
     @property
+    def content(self) -> Hashable:
+        options = tuple(option[:4] for option in self.options)
+        return self.span, self.image, options, self.is_open, self.mounts, self.workdir, _contents(self.environment)
+
+    @property
     def may_have_any_variable(self) -> bool:
         return self.is_open or bool(self.given("--env-file")) or any("?" in name for name in self.environment)
 
@@ -75,6 +81,10 @@ class ContainerStart(NamedTuple):
             if inside.is_within(folder := FilePath("/") / target):
                 return source / inside[len(folder) :].lstrip("/")
         return FilePath(f"/<container>{inside}")
+
+
+def _contents(variables: Mapping[str, Value | None]) -> Hashable:
+    return tuple((name, value and value.content) for name, value in variables.items())
 
 
 def elsewhere(span: Span, folder: FilePath | None = None) -> ContainerStart:
@@ -129,6 +139,18 @@ class Frame:
         self.container, self.is_boundary = container, True
         self.folder = (
             container.on_runner(container.workdir) if container.workdir else FilePath("/<container>/<workdir>")
+        )
+
+    @property
+    def content(self) -> Hashable:
+        """All that a scenario can decide about it. The rest follows from its caller and its code."""
+        scalar = self.text.scalar
+        return (
+            (self.caller and self.caller.index, self.kind, self.shell, self.path, self.folder),
+            (self.script, scalar.content if isinstance(scalar, Pieced) else scalar),
+            (self.is_optional, self.is_tested, *self.taken.items()),
+            self.container.content if self.is_boundary and self.container else None,
+            _contents(self.variables),
         )
 
     @property

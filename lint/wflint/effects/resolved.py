@@ -1,5 +1,6 @@
 """What a step runs, with the effects that the catalog lists for it."""
 
+from collections.abc import Hashable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -31,6 +32,11 @@ class Resolved:
         self.effects: dict[str, list[Listed]] = {}
         self.leads_on = False  # some command may start code that only a scenario can find
         self._programs: dict[tuple[Frame, Command], Invocation] = {}
+
+    @property
+    def content(self) -> Hashable:
+        """Equal for two resolutions of one step that run the same commands in the same frames."""
+        return len(self.invocations), *(frame.content for frame in self.frames)
 
     def program(self, frame: Frame, command: Command) -> Invocation:
         """What a command runs, past its launchers."""

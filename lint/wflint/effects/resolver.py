@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
 from wflint.catalog import entries
 from wflint.effects.action_code import input_frames, starts_container
@@ -15,6 +16,9 @@ from wflint.effects.resolved import Resolved
 from wflint.model.text import Text
 from wflint.model.workflow import Step
 from wflint.scenarios.contexts import Place
+from wflint.scenarios.memo import NOT_YET
+from wflint.scenarios.runs import JobRun
+from wflint.scenarios.timeline import Site
 from wflint.shell.exports import toolkit_exports
 from wflint.shell.functions import functions, shifts_before, without_first
 from wflint.shell.script import Block, Command, Script
@@ -201,7 +205,15 @@ def resolve(place: Place, flow_type: type[Flow]) -> Resolved:
     # While a step is being resolved, its own values see only what is written in it.
     if not written.leads_on or site in run.dry_run.resolving:
         return written
-    return run.remember((site, "resolved"), _resolve, flow_type(Place(run, site), written.frames[0]))
+    # A probe, so that scenarios which pass other values but run the same commands share what is found in those.
+    run.unnoticed(run.probe, _resolution, site, flow_type)
+    return site.resolution or run.probe(_resolution, site, flow_type)
+
+
+def _resolution(run: JobRun, site: Site, flow_type: type[Flow]) -> Resolved:
+    if site in run.dry_run.resolving:
+        return cast(Resolved, NOT_YET)
+    return run.remember((site, "resolved"), _resolve, flow_type(Place(run, site), as_written(site.step).frames[0]))
 
 
 def may_vary(place: Place, flow_type: type[Flow]) -> bool:
@@ -222,6 +234,8 @@ def _resolve(flow: Flow) -> Resolved:
         state.resolving.discard(site)
     if not flow.place.run.probed:
         site.resolution = found
+    elif (same := state.answers.setdefault((site, found.content), found)) is not found:
+        return cast(Resolved, same)
     for frame in found.frames:
         if frame.caller and (file := frame.text.scalar.file) is not site.step.node.file:
             state.chains.setdefault(file, []).append((site.timeline.job, frame.text.scalar.span, frame.chain))

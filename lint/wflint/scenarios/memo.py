@@ -15,6 +15,7 @@ _S = TypeVar("_S", bound="Scenario")
 
 Probe = tuple[Any, ...]  # a function of the scenario, then its other arguments
 Probes = dict[Probe, None]  # in the order in which they were made
+NOT_YET: Any = object()  # answers a probe that is asked while its own answer is being worked out
 
 
 class _Answers(dict[Probe, Any]):
@@ -27,9 +28,11 @@ class _Answers(dict[Probe, Any]):
         scenario = self.scenario
         outer, scenario.probed = scenario.probed, None
         try:
-            answer = self[probe] = probe[0](scenario, *probe[1:])
+            answer = probe[0](scenario, *probe[1:])
         finally:
             scenario.probed = outer
+        if answer is not NOT_YET:
+            self[probe] = answer
         return answer
 
 

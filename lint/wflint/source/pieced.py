@@ -1,6 +1,7 @@
 """Text that is put together from pieces of other texts, and still knows where each character was written."""
 
 from bisect import bisect_right
+from collections.abc import Hashable
 
 from wflint.source.file import SourceFile, Span
 from wflint.source.nodes import Scalar
@@ -26,6 +27,12 @@ class Pieced(Scalar):
 
     def copy(self, source: Scalar, start: int, end: int) -> None:
         self.add(source.text[start:end], source, start, end)
+
+    @property
+    def content(self) -> Hashable:
+        """Equal for two that were put together alike."""
+        pieces = ((each.content if isinstance(each, Pieced) else each, *rest) for each, *rest in self._pieces)
+        return self.text, *pieces
 
     def span_of(self, start: int, end: int) -> Span:
         """A stretch whose pieces lie apart is cut short where they first do."""
