@@ -1,6 +1,5 @@
 """What the commands share: their options, and how they end."""
 
-import os
 import re
 from collections.abc import Callable, Mapping
 from functools import reduce
@@ -9,6 +8,7 @@ from typing import Any
 
 import click
 
+from wflint import disk, readings
 from wflint.api import Rule
 from wflint.cli.output import complain
 from wflint.engine import registry
@@ -76,9 +76,9 @@ def _clones(_context: click.Context, _parameter: click.Parameter, given: tuple[s
     clones = {}
     for text in given:
         match = re.fullmatch(r"([\w.-]+/[\w.-]+)=(.+)", text)
-        if match is None or not Path(match[2]).expanduser().is_dir():
+        if match is None or not disk.is_folder(disk.with_home(match[2])):
             raise click.BadParameter(f"{text!r} is not OWNER/NAME=PATH with a folder that exists")
-        clones[match[1]] = str(absolute(Path(match[2]).expanduser()))
+        clones[match[1]] = str(absolute(disk.with_home(match[2])))
     return clones or None
 
 
@@ -142,7 +142,7 @@ def flags_of(settings: dict[str, Any]) -> dict[str, Any]:
         flags["baseline"] = None
     elif "baseline" in flags:
         flags["baseline"] = str(absolute(flags["baseline"]))
-    if os.path.exists(flags.get("policy", "")):
+    if "policy" in flags and disk.is_file(flags["policy"]):
         flags["policy"] = str(absolute(flags["policy"]))
     return flags
 
@@ -151,7 +151,7 @@ def chosen_change(since: str | None, staged: bool) -> Since | None:
     """Where pre-commit names a range of commits, as it does for a push, that is what is being committed."""
     if since == "":
         raise click.UsageError("--since needs a branch, a tag or a commit")
-    first, last = (os.environ.get(f"PRE_COMMIT_{end}_REF") for end in ("FROM", "TO"))
+    first, last = (readings.variable(f"PRE_COMMIT_{end}_REF") for end in ("FROM", "TO"))
     if staged and first and last:
         return Since(since or first, to=last)
     return Since(since or "HEAD", staged) if since or staged else None

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from wflint import disk
 from wflint.api import Severity
 from wflint.engine.diagnostic import Diagnostic, Traits, display_path
 from wflint.engine.matching import Known, Pair, new_or_worse, pair_up
@@ -92,7 +93,7 @@ def read_baseline(path: Path, mends_conflicts: bool = False) -> list[Entry]:
     """Raises UsageError. With `mends_conflicts`, a file with git's conflict markers gives both sides' entries."""
     shown = display_path(path)
     try:
-        raw = path.read_bytes()
+        raw = disk.read_whole(path)
         text = raw.decode(json.detect_encoding(raw))
         if re.search(_CONFLICT_MARKER, text) and '"entries"' in text:
             if not mends_conflicts:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from hashlib import sha256
 
+from wflint import readings
 from wflint.api import Facts, Fix, Label, Severity, Span
 from wflint.engine.checking import Reported
 from wflint.engine.diagnostic import Diagnostic, Location, ProposedFix, Replacement, display_path
@@ -26,6 +27,7 @@ class Presenter:
         self.severities = severities
         self.documents: dict[SourceFile, Document] = {each.file: each for each in facts.documents}
         self.redactor = Redactor(list(self.documents.values()))
+        readings.withhold(self.redactor.mask)
         self._paths: dict[SourceFile, str] = {}
         self._seen: Counter[str] = Counter()
         self._describer = None

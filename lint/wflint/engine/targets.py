@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from wflint import disk
 from wflint.engine.config import CONFIG_FILES
 from wflint.errors import UsageError
 from wflint.project.repository import ACTION_FILES, WORKFLOWS, YAML_SUFFIXES, Repository, is_other_tools_file
@@ -35,12 +36,12 @@ class Target:
 def repository_around(folder: Path) -> Path | None:
     """The nearest folder with `.git`, or one with `.github/workflows` that this folder is, or is in."""
     for candidate in (folder, *folder.parents):
-        if os.path.lexists(candidate / ".git"):
+        if disk.exists(candidate / ".git"):
             return candidate
         is_near = candidate == folder or folder.is_relative_to(candidate / ".github")
-        if is_near and os.path.isdir(candidate / WORKFLOWS):
+        if is_near and disk.is_folder(candidate / WORKFLOWS):
             return candidate
-    return next((parent for parent in folder.parents if os.path.isdir(parent / WORKFLOWS)), None)
+    return next((parent for parent in folder.parents if disk.is_folder(parent / WORKFLOWS)), None)
 
 
 def absolute(path: str | os.PathLike[str]) -> Path:
@@ -59,9 +60,9 @@ class Targets:
 
     def add(self, written: str | os.PathLike[str]) -> None:
         path = absolute(written)
-        if os.path.isdir(path):
+        if disk.is_folder(path):
             self._add_folder(path)
-        elif os.path.lexists(path):
+        elif disk.exists(path):
             self.add_file(path)
         else:
             raise UsageError(f"{written}: no such file or folder")
@@ -90,10 +91,10 @@ class Targets:
             return
         for name in Repository(folder).files:
             path = folder / name
-            if name.endswith(YAML_SUFFIXES) and os.path.isfile(path) and is_lintable(SourceFile.read(path)):
+            if name.endswith(YAML_SUFFIXES) and disk.is_file(path) and is_lintable(SourceFile.read(path)):
                 self.add_file(path)
-        for child in sorted(folder.iterdir()) if root is None and os.access(folder, os.R_OK) else ():
-            if os.path.lexists(child / ".git"):
+        for child in (folder / name for name in disk.names_in(folder)) if root is None else ():
+            if disk.exists(child / ".git"):
                 self._target(child).is_whole = True
 
 

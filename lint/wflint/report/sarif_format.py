@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from urllib.parse import quote
 
 import sarif_om as sarif
 
+from wflint import disk
 from wflint.api import Severity
 from wflint.engine import manual, registry
 from wflint.engine.diagnostic import Diagnostic, Location, ProposedFix, Unanalysed
@@ -111,7 +113,7 @@ class _Writer:
     def __init__(self, report: Report, rule_ids: list[str]) -> None:
         self.is_from_disk = report.is_from_disk
         self.rule_index = {id: position for position, id in enumerate(rule_ids)}
-        roots = sorted({Path(os.path.realpath(outcome.root)) for outcome in report.outcomes})
+        roots = sorted({Path(disk.real_path(outcome.root)) for outcome in report.outcomes})
         self.bases = {root: f"SRCROOT{position or ''}" for position, root in enumerate(roots)}
         self._hashes: dict[str, LineHashes] = {}
         self._artifacts: dict[tuple[str, str], Any] = {}
@@ -142,7 +144,7 @@ class _Writer:
         # Not through `_artifact`, which would follow a link out of the repository.
         uri = quote(os.fsencode(Path(os.path.relpath(gap.path, root)).as_posix()))
         physical = sarif.PhysicalLocation(
-            artifact_location=sarif.ArtifactLocation(uri=uri, uri_base_id=self.bases[Path(os.path.realpath(root))]),
+            artifact_location=sarif.ArtifactLocation(uri=uri, uri_base_id=self.bases[Path(disk.real_path(root))]),
             region=sarif.Region(start_line=gap.line) if gap.line else None,
         )
         message = _message(f"not analysed: {gap.place}: {gap.message}")
@@ -152,16 +154,16 @@ class _Writer:
 
     def _fingerprints(self, diagnostic: Diagnostic) -> dict[str, str]:
         path, found = diagnostic.path, {"wflint/v1": diagnostic.fingerprint}
-        if path not in self._hashes and self.is_from_disk and os.path.isfile(path) and os.access(path, os.R_OK):
-            with open(path, "rb") as stream:
-                self._hashes[path] = LineHashes(stream.read(MAX_BYTES))
+        if path not in self._hashes and self.is_from_disk and disk.is_file(path):
+            with suppress(OSError):
+                self._hashes[path] = LineHashes(disk.read(path)[:MAX_BYTES])
         line_hash = self._hashes[path].of(diagnostic.line) if path in self._hashes else None
         return found | {"primaryLocationLineHash": line_hash} if line_hash else found
 
     def _artifact(self, path: str, root: str) -> Any:
         if (path, root) not in self._artifacts:
-            base = Path(os.path.realpath(root))
-            uri = quote(os.fsencode(Path(os.path.relpath(os.path.realpath(path), base)).as_posix()))
+            base = Path(disk.real_path(root))
+            uri = quote(os.fsencode(Path(os.path.relpath(disk.real_path(path), base)).as_posix()))
             self._artifacts[path, root] = sarif.ArtifactLocation(uri=uri, uri_base_id=self.bases[base])
         return self._artifacts[path, root]
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from wflint import disk
 from wflint.engine.config.layers import Layer
 from wflint.engine.config.merging import clones_in
 from wflint.engine.diagnostic import display_path
@@ -86,7 +87,7 @@ class Extender:
             )
         if remote and is_pinned:
             return self._at_revision(written)
-        path = Path(os.path.normpath(origin.file.path.parent / os.path.expanduser(written)))
+        path = Path(os.path.normpath(origin.file.path.parent / disk.with_home(written)))
         if found := self._read(path, origin.tree):
             return found
         if remote and (clone := self._clones().get(remote[1].lower())):
@@ -103,7 +104,7 @@ class Extender:
             return _Place(file, tree)
         if tree is not None and not tree.root.is_absolute():
             return None  # another repository's revision cannot name this machine's files
-        return _Place(SourceFile.read(path), tree) if os.path.isfile(path) else None
+        return _Place(SourceFile.read(path), tree) if disk.is_file(path) else None
 
     def _clones(self) -> dict[str, str]:
         """Those of the files that lead here. The nearest has the last word, as it knows what it means."""
@@ -140,4 +141,4 @@ class Extender:
 
 
 def _identity(file: SourceFile) -> str:
-    return os.path.realpath(file.path) if file.path.is_absolute() else str(file.path)
+    return disk.real_path(file.path) if file.path.is_absolute() else str(file.path)

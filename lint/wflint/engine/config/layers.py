@@ -30,6 +30,10 @@ class Layer:
         self.root: Node | None = None if self.problems else self.document.root
         self.values: dict[str, Any] = dict(to_data(self.root)) if self.root else {}
         self.rules: dict[str, Rule] = {}
+        if catalog := self.entry("catalog"):
+            from wflint.catalog.private_checks import check_catalog
+
+            self.problems += check_catalog(catalog.value)
         for key, body, _ in self.entries("rules"):
             from wflint.engine.house import compile_rule
 

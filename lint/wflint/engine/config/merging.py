@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from wflint import disk
 from wflint.engine.redaction import without_credentials
 from wflint.engine.ruleset import RuleSet
 
@@ -52,8 +53,8 @@ def clones_in(written: Mapping[str, str], root: Path, siblings: Mapping[str, str
     """The folder of each repository at hand, and a notice for each clone that is not there."""
     clones, notices = dict(siblings), []
     for name, path in written.items():
-        folder = os.path.normpath(root / os.path.expanduser(path))
-        if os.path.isdir(folder):
+        folder = os.path.normpath(root / disk.with_home(path))
+        if disk.is_folder(folder):
             clones[name.lower()] = folder
         elif name.lower() not in clones:
             remedy = "; clone it, and give the folder" if "://" in path else ""
