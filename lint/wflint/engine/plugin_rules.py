@@ -1,5 +1,6 @@
 """Load the rules of plugins, and keep whatever goes wrong in one from reaching the rest of the run."""
 
+import inspect
 import io
 import re
 import sys
@@ -96,7 +97,7 @@ def _complaint_about(rule: Rule, owners: dict[str, str]) -> str | None:
         if not (isinstance(name, str) and _ID.fullmatch(name)):
             return "an id is `area/name`, in lower-case letters, digits and hyphens"
         area = name.partition("/")[0]
-        if area in (*registry.AREAS, *registry.PROFILES) or registry.selected_by(name):
+        if area in (*registry.AREAS, *registry.PROFILES, "policy") or registry.selected_by(name):
             return f"{code(area)} belongs to the built-in rules; give it an area of its own"
         if name in owners:
             return f"plugin {owners[name]} already has {code(name)}"
@@ -123,7 +124,7 @@ def _guarded(rule: Rule, plugin: str) -> Rule:
             return bool(function(argument))
 
     check.__module__ = rule.check.__module__
-    check.__doc__ = rule.check.__doc__ or getattr(sys.modules.get(check.__module__), "__doc__", None)
+    check.__doc__ = inspect.getdoc(rule.check) or inspect.getdoc(inspect.getmodule(rule.check))
     return rule._replace(
         check=check,
         only=partial(call, rule.only) if rule.only else None,

@@ -1,7 +1,7 @@
 """A suppression comment gives no reason, and the config requires one.
 
-Without `require-suppression-reasons` this rule is silent. The reason is the text after the brackets. Only a comment
-that has one can suppress this finding.
+Without `require-suppression-reasons` this rule is silent. With it, a comment needs some text after its brackets,
+or it suppresses nothing. That also holds in a called script and for zizmor's comments, which are not reported.
 
 ```yaml bad
 runs-on: ubuntu-20.04  # wflint: ignore[runner]  # warning: # wflint: ignore[runner]
@@ -20,11 +20,11 @@ from collections.abc import Iterator
 from wflint.api import Facts, Finding, Severity, Suppression, rule
 
 
-@rule("style/unexplained-suppression", Severity.WARNING, needs="require-suppression-reasons")
+@rule("style/unexplained-suppression", Severity.WARNING)
 def check(comment: Suppression, facts: Facts) -> Iterator[Finding]:
     if facts.settings.requires_suppression_reasons and comment.selectors and not comment.reason:
         yield Finding(
-            "this suppression gives no reason, which the config requires",
+            "this suppression gives no reason, which the config requires, so it suppresses nothing",
             comment.span,
             help="say after the brackets why the finding does not apply",
         )
