@@ -1,9 +1,9 @@
 """Files that look like workflows or actions, and that a run over the repository does not lint."""
 
-import os
 import posixpath
 from collections.abc import Iterator
 
+from wflint import disk
 from wflint.engine.targets import looks_like_workflow
 from wflint.project.file_tree import file_tree
 from wflint.project.gaps import Gap
@@ -13,7 +13,7 @@ from wflint.project.repository import ACTION_FILES, WORKFLOWS, YAML_SUFFIXES, Re
 
 def skipped_files(project: Project) -> Iterator[Gap]:
     repository, tree = project.repository, file_tree(project)
-    links = [name for name in (".github", WORKFLOWS) if tree.is_file(name) or os.path.islink(repository.root / name)]
+    links = [name for name in (".github", WORKFLOWS) if tree.is_file(name) or disk.is_link(repository.root / name)]
     if links and not repository.workflow_paths:
         yield Gap(repository.root / links[0], 0, "it is no folder of this repository, so no workflow was read")
     for name in [*tree.under(".github"), *filter(tree.is_file, ACTION_FILES)]:
@@ -26,7 +26,7 @@ def _why_skipped(repository: Repository, name: str) -> str | None:
     if last in ACTION_FILES or (folder == WORKFLOWS and name.endswith(YAML_SUFFIXES)):
         if repository.find(name):
             return None
-        if not repository.lacks(name) and not os.path.islink(repository.root / name):
+        if not repository.lacks(name) and not disk.is_link(repository.root / name):
             return "the checkout is sparse, and leaves this file out"
         return "it is a link that leads out of the repository, or to no file"
     if folder == WORKFLOWS:

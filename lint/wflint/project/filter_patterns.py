@@ -7,9 +7,10 @@ Matching runs an automaton, so it takes time in proportion to the name whatever 
 from collections.abc import Iterable
 from enum import Enum
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from wflint.model.parts import Trigger
+if TYPE_CHECKING:
+    from wflint.model.parts import Trigger
 
 _SPECIAL = "*?+[]!\\"
 
@@ -162,7 +163,7 @@ def selects(patterns: Iterable[str], name: str) -> bool:
     return False
 
 
-def passes(trigger: Trigger, kind: str, name: str) -> bool:
+def passes(trigger: "Trigger", kind: str, name: str) -> bool:
     """Whether `name` gets through a trigger's `branches`, `tags` or `paths` and their `-ignore` form."""
     wanted, ignored = ([text.text for text in trigger.filter(key)] for key in (kind, f"{kind}-ignore"))
     if wanted or ignored:

@@ -64,7 +64,7 @@ def _start(
         raise GitFailure("the `git` program could not be run") from None
 
 
-def _output(process: "Popen[bytes]", seconds: float, online: bool) -> bytes:
+def _output(process: "Popen[bytes]", seconds: float, online: bool, last_good_code: int = 0) -> bytes:
     import subprocess
 
     with process:
@@ -76,7 +76,7 @@ def _output(process: "Popen[bytes]", seconds: float, online: bool) -> bytes:
             if process.poll() is None:
                 with suppress(OSError):
                     os.killpg(process.pid, signal.SIGKILL) if online and hasattr(os, "killpg") else process.kill()
-    if process.returncode:
+    if not 0 <= process.returncode <= last_good_code:
         raise GitFailure("it does not exist, access was refused, or the network is down")
     return output
 
@@ -127,16 +127,18 @@ def settings_as_variables(settings: Mapping[str, str]) -> dict[str, str]:
     return variables
 
 
-def ask_git(folder: Path, *arguments: str) -> Callable[[], bytes | None]:
+def ask_git(
+    folder: Path, *arguments: str, variables: Mapping[str, str] = {}, last_good_code: int = 0
+) -> Callable[[], bytes | None]:
     """As `git`, but it works in the background until the result is called."""
     try:
-        process = _start(folder, arguments, online=False)
+        process = _start(folder, arguments, False, variables)
     except GitFailure:
         return lambda: None
 
     def wait() -> bytes | None:
         try:
-            return _output(process, _SECONDS, online=False)
+            return _output(process, _SECONDS, False, last_good_code)
         except GitFailure:
             return None
 

@@ -4,18 +4,24 @@ Analyses reach files only through `Repository`. That is what lets them run on a 
 makes its record of their questions complete.
 """
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from wflint.catalog import github
-from wflint.model.workflow import Action, Workflow
-from wflint.project.git import ask_git, git, git_text, why_git_fails
+from wflint import disk, readings
+from wflint.project import git_questions
+from wflint.project.git import why_git_fails
 from wflint.source.file import SourceFile
-from wflint.source.loader import load
+
+# The cache asks about files before anything that parses is imported.
+if TYPE_CHECKING:
+    from wflint.model.workflow import Action, Workflow
 
 WORKFLOWS = ".github/workflows"
 ACTION_FILES = ("action.yml", "action.yaml")
@@ -27,7 +33,6 @@ UNREAD_SUFFIXES = (
     *(".c", ".cc", ".cpp", ".h", ".hpp", ".cu", ".cuh", ".rs", ".go", ".java", ".swift"),
 )
 _ACTION_KEYS = r"""(?m)\b(runs|using)["']?\s*:|^(description|inputs|outputs|branding)\s*:"""
-_LIST_FILES = ("ls-files", "-z", "-t", "--cached", "--others", "--deleted", "--exclude-standard")
 _UNTRACKED_FOLDERS = frozenset({".git", "node_modules", ".venv", "venv", "__pycache__", ".tox"})
 
 
@@ -60,7 +65,7 @@ class Repository:
         self._listing: bytes | None = None
         self.asked: set[tuple[str, str]] = set()
 
-    def twin(self) -> "Repository":
+    def twin(self) -> Repository:
         """The same files as objects of their own, with the same record."""
         other = Repository(self.root, {path: file.with_text(file.text) for path, file in self.unsaved.items()})
         other.asked = self.asked
@@ -100,6 +105,10 @@ class Repository:
         return self._definitions[path]
 
     def _parse(self, file: SourceFile) -> Workflow | Action:
+        from wflint.catalog import github
+        from wflint.model.workflow import Action, Workflow
+        from wflint.source.loader import load
+
         document = load(file)
         is_action = self._is_action(file.path, document.root is not None and document.root.get("runs") is not None)
         return Action(document) if is_action else Workflow(document, github.events()["events"].keys())
@@ -123,7 +132,7 @@ class Repository:
         return Path(path) if (self.unsaved and Path(path) in self.unsaved) or self._has_file(path) else None
 
     def _has_file(self, path: str) -> bool:
-        return os.path.isfile(path) and self._is_inside(path)
+        return disk.is_file(path) and self._is_inside(path)
 
     def is_folder(self, relative: str) -> bool:
         """Whether it is a folder, a submodule or a link to a folder."""
@@ -131,7 +140,7 @@ class Repository:
         return self._has_folder(os.path.normpath(os.path.join(self._prefix, relative)))
 
     def _has_folder(self, path: str) -> bool:
-        return os.path.isdir(path)
+        return disk.is_folder(path)
 
     def is_executable(self, relative: str) -> bool | None:
         """Whether a checkout gives the file its executable bit. None without the file, or without git."""
@@ -140,20 +149,16 @@ class Repository:
         return self._is_executable(path) if path else None
 
     def _is_executable(self, path: Path) -> bool | None:
-        name = os.path.relpath(os.path.realpath(path), os.path.realpath(self.root))
-        staged = git(self.root, "ls-files", "--stage", "--", name)
-        if staged is None or not os.path.isfile(path):
+        name = os.path.relpath(disk.real_path(path), disk.real_path(self.root)).replace(os.sep, "/")
+        staged = git_questions.ask("staged_mode", self.root, name)
+        if staged is None or not disk.is_file(path):
             return None
-        in_index = staged.startswith(EXECUTABLE_MODE.encode()) if staged else None
-        on_disk = bool(path.stat().st_mode & 0o100)
-        if in_index is on_disk or git_text(self.root, "config", "--type=bool", "core.fileMode") == "false":
+        in_index = staged == EXECUTABLE_MODE if staged else None
+        on_disk = disk.has_executable_bit(path)
+        if in_index is on_disk or not git_questions.trusts_file_modes(self.root):
             return in_index
         # `chmod` changes the disk and `git update-index --chmod` the index. Whichever left the last commit is meant.
-        return (
-            on_disk
-            if in_index is None
-            else not git_text(self.root, "ls-tree", "HEAD", "--", name).startswith(EXECUTABLE_MODE)
-        )
+        return on_disk if in_index is None else git_questions.committed_mode(self.root, name) != EXECUTABLE_MODE
 
     def is_ignored(self, relative: str) -> bool:
         """Whether a `.gitignore` names it, as a file or as a folder."""
@@ -161,15 +166,15 @@ class Repository:
         return "\0" not in relative and self._is_ignored(relative)
 
     def _is_ignored(self, relative: str) -> bool:
-        return is_ignored_in(self.root, relative)
+        return bool(git_questions.ask("is_ignored", self.root, relative))
 
     def _is_inside(self, path: str) -> bool:
         part = path
-        while len(part) > len(self._prefix) and not os.path.islink(part):
+        while len(part) > len(self._prefix) and not disk.is_link(part):
             part = os.path.dirname(part)
         if os.path.join(part, "") == self._prefix:
             return True
-        return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.root))
+        return Path(disk.real_path(path)).is_relative_to(disk.real_path(self.root))
 
     def read(self, relative: str, max_size: int | None = None) -> SourceFile | None:
         """None where `find` finds nothing, past `max_size` bytes, and for the kinds of file in `UNREAD_SUFFIXES`."""
@@ -178,11 +183,15 @@ class Repository:
         return None if file and max_size is not None and (file.is_too_large or file.size > max_size) else file
 
     def workflow_at(self, relative: str) -> Workflow | None:
+        from wflint.model.workflow import Workflow
+
         path = self.find(relative)
         found = self.definition(path) if path else None
         return found if isinstance(found, Workflow) else None
 
     def action_in(self, folder: str) -> Action | None:
+        from wflint.model.workflow import Action
+
         path = next(filter(None, (self.find(f"{folder or '.'}/{name}") for name in ACTION_FILES)), None)
         found = self.definition(path) if path else None
         return found if isinstance(found, Action) else None
@@ -200,10 +209,7 @@ class Repository:
         ]
 
     def _workflow_names(self) -> list[str]:
-        try:
-            return os.listdir(self.root / WORKFLOWS)
-        except OSError:
-            return []
+        return disk.names_in(self.root / WORKFLOWS)
 
     @cached_property
     def action_paths(self) -> list[Path]:
@@ -218,6 +224,8 @@ class Repository:
     @cached_property
     def workflows(self) -> list[Workflow]:
         """Parses them all: prefer `mentioning` where few can matter."""
+        from wflint.model.workflow import Workflow
+
         return [found for path in self.workflow_paths if isinstance(found := self.definition(path), Workflow)]
 
     def mentioning(self, text: str, with_actions: bool = False) -> list[Workflow | Action]:
@@ -236,7 +244,8 @@ class Repository:
     @contextmanager
     def listing_files(self) -> Iterator[None]:
         """Let git list `files` while the block runs."""
-        wait = None if self.is_loose or "_tracked" in self.__dict__ else ask_git(self.root, *_LIST_FILES)
+        is_known = self.is_loose or "_tracked" in self.__dict__
+        wait = None if is_known else git_questions.start("tracked", self.root)
         try:
             yield
         finally:
@@ -257,15 +266,12 @@ class Repository:
             # A file that was deleted but not staged comes twice, the second time tagged `R`.
             tags = {line[2:].rstrip("/"): line[0] for line in os.fsdecode(listing).split("\0") if line}
             return [name for name, tag in tags.items() if tag != "R"]
-        found = []
-        for folder, folders, names in os.walk(self.root / ".github" if self.git_fault else self.root):
-            folders[:] = sorted(set(folders) - _UNTRACKED_FOLDERS)
-            found += [self.relative(Path(folder, name)) for name in sorted(names)]
-        return found
+        return [self.relative(Path(path)) for path in walked(self.root / ".github" if self.git_fault else self.root)]
 
     @cached_property
     def _tracked(self) -> bytes | None:
-        return self._listing or git(self.root, *_LIST_FILES)
+        listing: bytes | None = self._listing or git_questions.ask("tracked", self.root)
+        return listing
 
     @cached_property
     def git_fault(self) -> str | None:
@@ -273,7 +279,10 @@ class Repository:
         if self.is_loose or self._tracked is not None:
             return None
         homes = (each for each in (self.root, *self.root.parents) if _is_checkout(each))
-        return why_git_fails(home) if (home := next(homes, None)) else None
+        if (home := next(homes, None)) is None:
+            return None
+        readings.unsure()
+        return why_git_fails(home)
 
     @property
     def knows_files(self) -> bool:
@@ -293,26 +302,21 @@ class Repository:
     @cached_property
     def name(self) -> str | None:
         """`owner/name` in lower case, from the remote `origin`."""
-        match = re.search(r"[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", "" if self.is_loose else self._origin().strip())
-        return match[1].lower() if match else None
-
-    def _origin(self) -> str:
-        """Reading the usual config ourselves saves starting git."""
-        if os.path.isfile(self.root / ".git"):
-            return os.fsdecode(git(self.root, "config", "--get", "remote.origin.url") or b"")
-        config = SourceFile.read(self.root / ".git/config").text
-        match = re.search(r'(?m)^\[remote "origin"\][^\[]*?^\s*url\s*=\s*"?([^"\r\n]*)', config)
-        return match[1] if match else ""
+        return None if self.is_loose else git_questions.origin_name(self.root)
 
 
 def _is_checkout(folder: Path) -> bool:
-    return os.path.isfile(folder / ".git") or os.path.isfile(folder / ".git/HEAD")
+    return disk.is_file(folder / ".git") or disk.is_file(folder / ".git/HEAD")
 
 
-def is_ignored_in(folder: Path, relative: str, *git_options: str) -> bool:
-    """Ask git. The user's own list of ignored files is left out, as it would make findings differ between machines."""
-    options = (*git_options, "-c", "core.excludesFile=", "--no-literal-pathspecs")
-    return bool(git(folder, *options, "check-ignore", "--no-index", "--", f"./{relative}", f"./{relative}/"))
+@readings.noted
+def walked(top: disk.Name) -> list[str]:
+    """The paths of the files under a folder that git knows nothing of."""
+    found = []
+    for folder, folders, names in os.walk(top):
+        folders[:] = sorted(set(folders) - _UNTRACKED_FOLDERS)
+        found += [os.path.join(folder, name) for name in sorted(names)]
+    return found
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

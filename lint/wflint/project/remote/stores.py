@@ -6,7 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wflint.project.git import GitFailure, git, run_git
+from wflint import disk, readings
+from wflint.project import git_questions
+from wflint.project.git import GitFailure, run_git
 from wflint.project.remote.refs import Refs
 from wflint.project.user_cache import UserCache
 from wflint.source.file import MAX_BYTES
@@ -33,16 +35,23 @@ class Clone:
     @cached_property
     def refs(self) -> Refs:
         # Git would answer for any repository around a plain folder.
-        is_repository = os.path.lexists(self.folder / ".git") or os.path.isfile(self.folder / "HEAD")
-        return Refs((git(self.folder, "show-ref", "--dereference") if is_repository else None) or b"", False)
+        is_repository = disk.exists(self.folder / ".git") or disk.is_file(self.folder / "HEAD")
+        return Refs((git_questions.ask("refs", self.folder) if is_repository else None) or b"", False)
 
     def has(self, commit: str) -> bool:
-        return git(self.folder, "cat-file", "-e", f"{commit}^{{tree}}") is not None
+        return bool(git_questions.ask("has_commit", self.folder, commit))
 
     def read(self, commit: str, path: str) -> bytes | None:
-        """None where the commit has no such file. Raises GitFailure."""
-        blob = _blob_in(run_git(self.folder, "ls-tree", "--full-tree", commit, "--", path))
-        return run_git(self.folder, "cat-file", "blob", blob) if blob else None
+        """None where the commit has no such file. Raises GitFailure.
+
+        What a commit holds never changes, so it is no reading. What a partial clone lacks may yet come.
+        """
+        try:
+            blob = _blob_in(run_git(self.folder, "ls-tree", "--full-tree", commit, "--", path))
+            return run_git(self.folder, "cat-file", "blob", blob) if blob else None
+        except GitFailure:
+            readings.unsure()
+            raise
 
 
 class Server:
@@ -52,6 +61,7 @@ class Server:
     """
 
     def __init__(self, name: str, seconds: float, uses_cache: bool) -> None:
+        readings.unsure()
         self.url = f"{os.environ.get('GITHUB_SERVER_URL', '').rstrip('/') or 'https://github.com'}/{name}"
         self.seconds = seconds
         self.cache = UserCache("remotes", uses_cache)
