@@ -5,7 +5,7 @@ from typing import NamedTuple
 import networkx
 
 from wflint.effects.dry_run import DryRun
-from wflint.expr.values import UNKNOWN, Array, Object, Value
+from wflint.expr.values import UNKNOWN, Value
 from wflint.model.text import Text
 from wflint.model.workflow import Job
 from wflint.plan import reasons, undecided
@@ -97,7 +97,7 @@ class Expansion:
         return _longest(graph.needs, taking)
 
     def _expand_job(self, run: WorkflowRun, job: Job, id: str, caller: _Caller) -> LongestPath:
-        place, (reach, reason) = self._places[id], _verdict(run, job)
+        place, (reach, reason) = self._places[id], reasons.verdict(run, job)
         header = run.header(job)
         reach, reason = least(reach, caller.reach), reason or caller.reason
         place.reach = most(place.reach, reach)
@@ -204,27 +204,6 @@ def _segment(job: Job) -> str:
 
 def _join(first: str, second: str, separator: str) -> str:
     return first + separator + second if first else second
-
-
-def _has_no_legs(run: WorkflowRun, job: Job) -> bool:
-    matrix = run.header(job).value_of(job.matrix.node).only if job.matrix else None
-    members = matrix.members.items() if isinstance(matrix, Object) else ()
-    axes = (axis.only for name, axis in members if name not in ("include", "exclude"))
-    return run.matrix(job).is_empty or any(isinstance(axis, Array) and not axis.items for axis in axes)
-
-
-def _verdict(run: WorkflowRun, job: Job) -> tuple[Reach, str]:
-    reach = run.reach(job)
-    if reach is not Reach.NEVER and _has_no_legs(run, job):
-        return Reach.NEVER, "its matrix is empty"
-    if reach is Reach.ALWAYS:
-        return reach, ""
-    follows_needs = not (job.condition and job.condition.has_status_function)
-    if reach is Reach.NEVER:
-        return reach, "needs a skipped job" if reasons.follows_skipped(run, job) else "its condition is false"
-    if job.condition is None or (follows_needs and run.header(job).value(job.condition).truth):
-        return reach, "needs a job that may be skipped"
-    return reach, "if " + reasons.written(job.condition)
 
 
 def _title(leg: JobRun) -> str:

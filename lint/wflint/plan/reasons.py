@@ -35,10 +35,10 @@ def _operands(place: Place, text: Text, node: Expr, depth: int, decides: bool) -
     decides = decides and truth is not None
     if not isinstance(node, Logical):
         is_status = isinstance(node, Call) and not node.children
-        yield Operand(depth, _source(text, node), _TRUTHS[truth], decides and not (is_status and truth))
+        yield Operand(depth, source_of(text, node), _TRUTHS[truth], decides and not (is_status and truth))
         for read in references(node):
             value = _shown(place.expression(text, read.node))
-            yield Operand(depth + 1, _source(text, read.node), value, is_value=True)
+            yield Operand(depth + 1, source_of(text, read.node), value, is_value=True)
         return
     yield Operand(depth, "all of" if node.operator == "&&" else "any of", _TRUTHS[truth])
     # One operand is enough to make `&&` false or `||` true; otherwise it takes them all.
@@ -48,7 +48,7 @@ def _operands(place: Place, text: Text, node: Expr, depth: int, decides: bool) -
         yield from _operands(place, text, child, depth + 1, decides and (child is first or not is_one_enough))
 
 
-def _source(text: Text, node: Expr) -> str:
+def source_of(text: Text, node: Expr) -> str:
     """A node's offsets leave out brackets at its edges."""
     source = " ".join(text.source_of(node).split())
     bare = "".join(source.split("'")[::2])
@@ -93,3 +93,25 @@ def cause_of_skip(run: WorkflowRun, job: Job) -> str:
     if follows_skipped(run, job):
         return ", ".join(skipped_before(run, job))
     return "; ".join(f"{each.text} is {each.value}" for each in operands(run, job) if each.decides)
+
+
+def _has_no_legs(run: WorkflowRun, job: Job) -> bool:
+    matrix = run.header(job).value_of(job.matrix.node).only if job.matrix else None
+    members = matrix.members.items() if isinstance(matrix, Object) else ()
+    axes = (axis.only for name, axis in members if name not in ("include", "exclude"))
+    return run.matrix(job).is_empty or any(isinstance(axis, Array) and not axis.items for axis in axes)
+
+
+def verdict(run: WorkflowRun, job: Job) -> tuple[Reach, str]:
+    """Whether a job runs and, unless it always does, what stands in its way."""
+    reach = run.reach(job)
+    if reach is not Reach.NEVER and _has_no_legs(run, job):
+        return Reach.NEVER, "its matrix is empty"
+    if reach is Reach.ALWAYS:
+        return reach, ""
+    follows_needs = not (job.condition and job.condition.has_status_function)
+    if reach is Reach.NEVER:
+        return reach, "needs a skipped job" if follows_skipped(run, job) else "its condition is false"
+    if job.condition is None or (follows_needs and run.header(job).value(job.condition).truth):
+        return reach, "needs a job that may be skipped"
+    return reach, "if " + written(job.condition)

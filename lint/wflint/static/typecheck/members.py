@@ -128,7 +128,7 @@ def _steps(read: MemberRead) -> bool:
         is_for_post = here.uses is not None and not read.report.text.is_condition and step is not here
         reason = f"step {code(read.spelt)} has not run yet"
         return read.fail("step-order", reason, "move this after it", None, related, None if is_for_post else False)
-    if _finish(read.report.project, step) >= here.index:
+    if finish_index(read.report.project, step) >= here.index:
         help = (
             "move this after the `parallel` group" if step.parallel else f"put `- wait: {read.spelt}` before this step"
         )
@@ -142,7 +142,7 @@ def _step_meant(project: Project, job: Job, name: str) -> Step | None:
 
 
 @analysis
-def _finish(project: Project, step: Step) -> int:
+def finish_index(project: Project, step: Step) -> int:
     """The index of the step with which its results show."""
     later = step.job.steps[step.index :] if step.parallel or step.is_background else [step]
     if not step.is_background:

@@ -1,0 +1,1 @@
+"""What hover and completion share: reading a half-typed file, and showing its text safely."""

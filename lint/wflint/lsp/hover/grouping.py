@@ -1,0 +1,135 @@
+"""Group scenarios by an answer, and name each group by no more than what decides that answer."""
+
+from collections.abc import Hashable, Iterable
+from math import prod
+from typing import Generic, NamedTuple, TypeVar
+
+from wflint.lsp.assist.showing import Writer, series
+from wflint.model.workflow import Job
+from wflint.scenarios.runs import JobRun, WorkflowRun
+from wflint.scenarios.timeline import Site
+from wflint.static.matrix import Leg
+from wflint.wording import plural
+
+_T = TypeVar("_T", bound=Hashable)
+_MAX_CASES = 3
+
+# Besides these, each matrix key is a trait: `os`, or `caller's os`.
+EVENT, CALLER, USE = " event", " caller", " use"
+_UNSEEN = ""
+Traits = dict[str, str]
+
+
+class Group(NamedTuple, Generic[_T]):
+    """`when` is Markdown, and empty where all scenarios are in the group."""
+
+    answer: _T
+    when: str
+
+
+class Scenarios:
+    """The traits that tell scenarios apart."""
+
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
+        self._of_runs: dict[WorkflowRun, Traits] = {}
+        self._of_legs: dict[Leg, Traits] = {}
+
+    def of_workflow(self, run: WorkflowRun) -> Traits:
+        if run not in self._of_runs:
+            traits = {EVENT: run.event.name or _UNSEEN, CALLER: " > ".join(self._name(c.job) for c in run.chain)}
+            for caller in run.chain:
+                traits |= {f"{caller.job.id}'s {key}": text for key, text in self._of_leg(caller.own_leg).items()}
+            self._of_runs[run] = traits
+        return self._of_runs[run]
+
+    def of_job(self, run: JobRun, use: Site | None = None) -> Traits:
+        """`use` is the step that uses the composite action in question."""
+        traits = self.of_workflow(run.owner) | self._of_leg(run.own_leg)
+        if use is not None:
+            sites = [use, *use.callers]
+            traits[USE] = " > ".join(
+                f"{self._writer.file_name(s.step.node.file)}:{s.step.span.line}" for s in sites[::-1]
+            )
+        return traits
+
+    def _name(self, job: Job) -> str:
+        return f"{self._writer.file_name(job.workflow.file)}:{job.id}"
+
+    def _of_leg(self, leg: Leg) -> Traits:
+        if leg not in self._of_legs:
+            cells = ((key, Leg({"": value}).label[2:]) for key, value in leg.values.items())
+            self._of_legs[leg] = {key: text or "''" for key, text in cells}
+        return self._of_legs[leg]
+
+    def grouped(
+        self, answers: Iterable[tuple[Traits, _T]], most: int, obvious: str = "", kept: str = ""
+    ) -> tuple[list[Group[_T]], int]:
+        """The first groups, and the number of all. The `obvious` trait goes unsaid, and the `kept` one is said."""
+        pairs = list(answers)
+        names = list(dict.fromkeys(name for traits, _ in pairs for name in traits))
+        rows = list(dict.fromkeys((tuple(traits.get(name) for name in names), answer) for traits, answer in pairs))
+        columns = _deciding(rows, names, obvious, kept)
+        cases: dict[_T, dict[tuple[str | None, ...], None]] = {}
+        for traits, answer in rows:
+            cases.setdefault(answer, {})[tuple(traits[at] for at in columns)] = None
+        deciding, groups = [names[at] for at in columns], []
+        for answer in list(cases)[:most]:
+            if deciding == [obvious]:
+                legs = [at for at, name in enumerate(names) if name not in (EVENT, CALLER, USE)]
+                when = "in " + plural(
+                    len({tuple(row[at] for at in legs) for row, each in rows if each == answer}), "leg"
+                )
+            else:
+                when = self._phrase(deciding, list(cases[answer]))
+            groups.append(Group(answer, when))
+        return groups, len(cases)
+
+    def _phrase(self, names: list[str], cases: list[tuple[str | None, ...]]) -> str:
+        choices = [list(dict.fromkeys(column)) for column in zip(*cases, strict=True)]
+        if prod(map(len, choices)) == len(cases):
+            return self._clauses(dict(zip(names, choices, strict=True)))
+        # Cases that differ only in their first trait, which is the event if that counts, are said as one.
+        firsts: dict[tuple[str | None, ...], list[str | None]] = {}
+        for first, *rest in cases:
+            firsts.setdefault(tuple(rest), []).append(first)
+        shown = [
+            self._clauses(dict(zip(names, [first, *([each] for each in rest)], strict=True)))
+            for rest, first in list(firsts.items())[:_MAX_CASES]
+        ]
+        return "; ".join(shown + [f"and {len(firsts) - len(shown):,} more"] * (len(firsts) > len(shown)))
+
+    def _clauses(self, choices: dict[str, list[str | None]]) -> str:
+        codes, clauses, cells = self._writer.codes, [], []
+        for name, texts in choices.items():
+            known = [text for text in texts if text]
+            listed, is_partly = codes(known, "or", 4), len(known) < len(texts)
+            if name == EVENT:
+                clauses.append(series([f"on {listed}"] * bool(known) + ["for a caller elsewhere"] * is_partly, "or"))
+            elif name in (CALLER, USE):
+                verb = "called by" if name == CALLER else "used at"
+                alone = [] if not is_partly or (EVENT in choices and not known) else ["with no caller here"]
+                clauses.append(series([f"{verb} {listed}"] * bool(known) + alone, "or"))
+            elif known:
+                cells.append(f"{self._writer.prose(name, 40)} {listed}{' or unset' * is_partly}")
+            elif len(choices) == 1:
+                clauses.append(f"without {self._writer.prose(name, 40)}")
+        return ", ".join(filter(None, [*clauses, f"with {', '.join(cells)}" if cells else ""]))
+
+
+def _deciding(rows: list[tuple[tuple[str | None, ...], _T]], names: list[str], obvious: str, kept: str) -> list[int]:
+    """The columns that are left when each that adds nothing has been dropped."""
+
+    def clashes(columns: list[int]) -> int:
+        seen = {(tuple([traits[at] for at in columns]), answer) for traits, answer in rows}
+        return len(seen) - len({traits for traits, _ in seen})
+
+    columns = [at for at, name in enumerate(names) if name == kept or len({traits[at] for traits, _ in rows}) > 1]
+    if kept not in names and (alone := [at for at in columns if not clashes([at])]) and len({a for _, a in rows}) > 1:
+        # Of several that would do, the one with the fewest values says it shortest.
+        return [min(alone, key=lambda at: (names[at] != obvious, len({traits[at] for traits, _ in rows})))]
+    allowed = clashes(columns)
+    for at in reversed(columns.copy()):
+        if names[at] != kept and clashes(fewer := [each for each in columns if each != at]) <= allowed:
+            columns = fewer
+    return columns
