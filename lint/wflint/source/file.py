@@ -8,11 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from wflint import disk
 from wflint.source.severity import Severity
 from wflint.wording import code
 
-MAX_BYTES = 5_000_000
-_USUAL_BYTES = 65_536  # a read allocates all that it asks for
+MAX_BYTES = disk.MAX_BYTES
 LINE_BREAK = re.compile(r"\r\n|\r|\n")
 _LINE_FEED = re.compile("\n")  # found ten times as fast
 
@@ -57,11 +57,7 @@ class SourceFile:
     def read(cls, path: Path) -> "SourceFile":
         """Never raises: a file that cannot be read is empty and has a `read_error`."""
         try:
-            with path.open("rb") as stream:
-                data = stream.read(_USUAL_BYTES)
-                if len(data) == _USUAL_BYTES:
-                    data += stream.read(MAX_BYTES + 1 - _USUAL_BYTES)
-                return cls.decode(path, data)
+            return cls.decode(path, disk.read(path))
         except OSError as error:
             file = cls(path, "")
             file.read_error = error.strerror or str(error)
