@@ -7,6 +7,7 @@ from wflint.effects.dry_run import DryRun
 from wflint.engine.redaction import Redactor, without_credentials
 from wflint.expr.values import Value
 from wflint.project.project import Project, analysis
+from wflint.project.repository import WORKFLOWS
 from wflint.report.inert import inert
 from wflint.report.markdown_format import prose
 from wflint.scenarios.contexts import Path, Place
@@ -51,13 +52,15 @@ class Writer:
         """It starts no heading or list, wherever it stands."""
         return re.sub(r"^(\d*)([-+#=.)])", r"\1\\\2", prose(self.line(text, limit), limit))
 
-    def place(self, span: Span) -> str:
-        if span.file.path == self._file.path:
-            return f"line {span.line}"
-        return self.code(f"{self.file_name(span.file)}:{span.line}")
+    def places(self, spans: Iterable[Span], limit: int = 3) -> str:
+        """Such as `lines 4 and 7`. Those in other files come last, with the file's name."""
+        found = sorted({(span.file.path != self._file.path, self.file_name(span.file), span.line) for span in spans})
+        shown = [self.code(f"{name}:{line}") if is_far else str(line) for is_far, name, line in found[:limit]]
+        near = sum(not is_far for is_far, _, _ in found)
+        return ("" if not near else "line " if near == 1 else "lines ") + series(shown, total=len(found))
 
     def file_name(self, file: SourceFile) -> str:
-        return self.dry_run.repository.relative(file.path).removeprefix(".github/workflows/")
+        return self.dry_run.repository.relative(file.path).removeprefix(f"{WORKFLOWS}/")
 
 
 @analysis
@@ -92,7 +95,7 @@ class _Discreet(DryRun):
 @analysis
 def discreet(dry_run: DryRun) -> DryRun:
     """The dry run whose values may be shown. It is the same one unless some call passes other text as a secret."""
-    workflows = dry_run.repository.mentioning("secrets:")
+    workflows = dry_run.repository.mentioning(f"{WORKFLOWS}/")
     passed = (text for each in workflows for job in each.all_jobs for text in job.secrets.values())
     if all(any(read.node is text.tree for read in text.reads("secrets")) for text in passed):
         return dry_run

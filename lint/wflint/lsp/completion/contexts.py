@@ -7,7 +7,7 @@ from itertools import islice
 from wflint.catalog import github
 from wflint.effects.dry_run import DryRun
 from wflint.expr.origins import OriginKind
-from wflint.expr.values import Object, Value, members_of
+from wflint.expr.values import Array, Object, Value
 from wflint.lsp.assist.interfaces import Parameter, used_by
 from wflint.lsp.assist.places import MAX_SCENARIOS, field_at, places
 from wflint.lsp.completion.expressions import function
@@ -120,7 +120,7 @@ class Contexts:
             if isinstance(option, Object):
                 spelt = option.names | spelt
                 for name, member in option.members.items():
-                    shown = member.texts if not members_of(member.only) else []
+                    shown = [] if isinstance(member.only, (Array, Object)) else member.texts
                     texts.setdefault(name, {}).update(dict.fromkeys(filter(None, shown)))
         return [
             Offer(spelt.get(name, name), "field", ", ".join(islice(each, _MAX_SHOWN))) for name, each in texts.items()

@@ -21,9 +21,13 @@ from wflint.wording import plural
 _REMOTE = re.compile(r"""uses:[ \t]+["']?(\w[\w.-]*/[\w./-]+@[\w./-]+)["']?(?:[ \t]+#[ \t]*(v?\d[\w.-]*))?""")
 
 
-def labels(dry_run: DryRun, of_groups: bool = False) -> list[Offer]:
+def labels(dry_run: DryRun, edited: Job | None = None, of_groups: bool = False) -> list[Offer]:
     """Those that the repository uses, the commonest first; then those of the config, and GitHub's own."""
-    used = Counter(name for name, is_group in _used_labels(dry_run) if is_group == of_groups)
+    path = edited.workflow.file.path if edited else None
+    jobs = [job for each in dry_run.repository.workflows if each.file.path != path for job in each.all_jobs]
+    # The edited job is left out, or a half-typed label would offer itself.
+    jobs += [job for job in edited.workflow.all_jobs if job is not edited] if edited else []
+    used = Counter(name for job in jobs for name, is_group in _labels_of(dry_run, job) if is_group == of_groups)
     names = [name for name, _ in used.most_common()]
     if not of_groups:
         declared = [*dry_run.settings.runners, *dry_run.settings.known_labels]
@@ -39,13 +43,8 @@ def labels(dry_run: DryRun, of_groups: bool = False) -> list[Offer]:
 
 
 @analysis
-def _used_labels(dry_run: DryRun) -> list[tuple[str, bool]]:
-    """Once for each job, with whether it is a group. The edited job is among them, so a word being typed is too."""
-    jobs = (job for workflow in dry_run.repository.workflows for job in workflow.all_jobs)
-    return [pair for job in jobs for pair in _labels_of(dry_run, job)]
-
-
 def _labels_of(dry_run: DryRun, job: Job) -> list[tuple[str, bool]]:
+    """Each with whether it is a group."""
     if job.runs_on is None:
         return []
     node = job.runs_on.node

@@ -92,10 +92,10 @@ class DefinitionPlace:
                 return [Offer(each.id.text, "reference", each.title) for each in started if each.id]
             case (Job() as job, ("needs",)):
                 return self._needable(job)
-            case (Job(), ("runs-on",) | ("runs-on", "labels")):
-                return repository_names.labels(dry_run)
-            case (Job(), ("runs-on", "group")):
-                return repository_names.labels(dry_run, of_groups=True)
+            case (Job() as job, ("runs-on",) | ("runs-on", "labels")):
+                return repository_names.labels(dry_run, job)
+            case (Job() as job, ("runs-on", "group")):
+                return repository_names.labels(dry_run, job, of_groups=True)
             case (Job() as job, ("strategy", "matrix", *rest)):
                 return self._cells(job, tuple(rest), is_item)
             case (None | Job(), ("permissions",)):
@@ -141,5 +141,5 @@ class DefinitionPlace:
         fields = (field for field in job.fields if field.path[2:3] == ("runs-on",) and "group" not in field.path[3:])
         is_label = any(field.text.reads("matrix", *names)[:1] and field.text.tree for field in fields)
         if names and is_label and path[0] != "exclude" and (is_row or is_item or len(path) > 1):
-            found += repository_names.labels(self._dry_run)
+            found += repository_names.labels(self._dry_run, job)
         return found

@@ -147,8 +147,7 @@ def _origins(writer: Writer, values: list[Value], own_name: str) -> str:
     for kind, name, hops in sources[:_MAX_ORIGINS]:
         if kind in (OriginKind.SECRET, OriginKind.VARIABLE):
             name = name.partition(".")[2].upper() or name
-        spans = list({(hop.span.file.path, hop.span.line): hop.span for hop in hops}.values())
-        where = series([writer.place(span) for span in spans[:3]], total=len(spans))
+        where = writer.places(hop.span for hop in hops)
         lines.append(_ORIGINS.get(kind, "{}").format(writer.code(name)) + (f" ({where})" if where else ""))
     if len(sources) < 2:
         return f"From {lines[0]}." if lines else ""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from wflint.lsp.assist.places import MAX_SCENARIOS
-from wflint.lsp.assist.showing import Writer, bullets, paragraphs
+from wflint.lsp.assist.showing import Writer, bullets, paragraphs, series
 from wflint.lsp.hover.grouping import EVENT, Scenarios
 from wflint.model.parts import Trigger
 from wflint.model.text import texts_of
@@ -91,10 +91,11 @@ def _worst_case(writer: Writer, scenarios: Scenarios, legs: list[JobRun]) -> str
     by_start: dict[WorkflowRun, list[PlannedRun]] = {}
     for leg in legs:
         is_one = all(each.own_leg.is_exact or not each.job.strategy for each in (*leg.owner.chain, leg))
-        by_start.setdefault(leg.owner.top, []).append(plan_leg(leg, "", Reach.MAYBE, "", is_one))
+        planned = plan_leg(leg, "", Reach.MAYBE, "", is_one=True)
+        by_start.setdefault(leg.owner.top, []).append(planned._replace(is_one=is_one and planned.is_one))
     answers = (
-        ({EVENT: top.event.name or "", "workflow": writer.file_name(top.workflow.file)}, _cost(planned))
-        for top, planned in sorted(by_start.items(), key=lambda pair: -_costs(pair[1]).runner_hours.known)
+        ({EVENT: top.event.name or "", "workflow": writer.file_name(top.workflow.file)}, _cost(runs))
+        for top, runs in sorted(by_start.items(), key=lambda pair: -_costs(pair[1]).runner_hours.known)
     )
     groups, total = scenarios.grouped(answers, _MAX_LINES)
     if total < 2:
@@ -107,15 +108,16 @@ def _costs(planned: list[PlannedRun]) -> Costs:
 
 
 def _cost(planned: list[PlannedRun]) -> str:
-    costs = _costs(planned)
-    count = plural(len(planned), "job") if all(each.is_one for each in planned) else "an unknown number of jobs"
-    timeouts = {each.timeout_minutes for each in planned}
-    limit = "" if None in timeouts else duration(max(filter(None, timeouts), default=0))
-    size = count + (f" of {'up to ' * (len(timeouts) > 1)}{limit}" if limit else "")
-    figures = [_hours(costs.runner_hours, "runner hours") or "unknown hours"]
-    figures += filter(None, [_hours(costs.accelerator_hours, "accelerator hours")])
+    """A matrix that is computed at run time is counted as one leg."""
+    costs, timeouts = _costs(planned), {each.timeout_minutes for each in planned}
+    if not costs.runner_hours.known:
+        return "unknown, as a timeout or a called workflow is not known"
+    figures = [_hours(costs.runner_hours, "runner hours"), _hours(costs.accelerator_hours, "accelerator hours")]
     figures += [f"a cost of {costs.money.known:,.2f}{' or more' * bool(costs.money.unknown)}"] * bool(costs.money.known)
-    return f"{', '.join(figures)} ({size})"
+    limit = f"{'up to ' * (len(timeouts) > 1)}{duration(max(filter(None, timeouts)))}"
+    is_open = any(not each.is_one and each.timeout_minutes for each in planned)
+    text = series(list(filter(None, figures))) + " for each leg of a matrix computed at run time" * is_open
+    return text + ("" if None in timeouts else f" ({plural(len(planned), 'job')} of {limit})")
 
 
 def _hours(amount: Amount, noun: str) -> str:

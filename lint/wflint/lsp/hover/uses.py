@@ -68,6 +68,6 @@ def about_parameter(writer: Writer, user: Job | Step, table: str, name: str) -> 
     parameter = used.passed_under(table).get(name.lower()) if used else None
     if parameter is None or user.uses is None:
         return ""
-    kind = "secret" if table == "secrets" else "input"
+    kind = "optional " * (not parameter.is_required) + ("secret" if table == "secrets" else "input")
     title = f"**{writer.code(parameter.name)}**, {kind} of {writer.code(user.uses.title)}"
     return paragraphs(title + _details(writer, parameter, 600), writer.prose(parameter.deprecation))
