@@ -5,7 +5,7 @@ file that changes meanwhile cannot be taken for the one that was linted.
 """
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from hashlib import sha256
@@ -30,9 +30,11 @@ class Readings:
         if self.answers.setdefault(reading, answer) != answer:
             self.is_sure = False
 
-    def check_for_credentials(self, *texts: str) -> None:
+    def check_for_credentials(self, texts: Iterable[str] = ()) -> None:
         """A path in a script may be one, and must then not be stored. Afterwards this can go to another process."""
-        text = "\n".join([*texts, *(part for reading in self.answers for part in reading[1:])])
+        stored = {*texts, *(part for reading in self.answers for part in reading[1:])}
+        # A short password is known only where it stands alone, in quotes.
+        text = "\n".join(f"{each} `{each.rpartition('/')[2]}`" for each in stored)
         if any(mask(text) != text for mask in self.masks):
             self.is_sure = False
         self.masks = []

@@ -8,10 +8,10 @@ import pytest
 from commits import commit, write
 from harness import MAIN, git
 from samples import BROKEN, CLEAN
+from wflint.project.answers import digest_of_answers
 from wflint.project.change import Change, Since
 from wflint.project.file_tree import FileTree
 from wflint.project.globs import glob
-from wflint.project.record import digest_of_answers
 from wflint.project.repository import Repository
 
 PATHS = [

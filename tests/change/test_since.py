@@ -174,9 +174,11 @@ def test_prose_needs_no_dry_run(tmp_path, side):
 
 def test_any_file_that_the_last_run_did_not_read_needs_no_dry_run(tmp_path):
     def is_skipped(files):
-        done = wflint("--since", "HEAD", cwd=write(tmp_path, files))
+        command = [sys.executable, "-v", "-m", "wflint", "--since", "HEAD"]
+        done = subprocess.run(command, cwd=write(tmp_path, files), capture_output=True, text=True)
         commit(tmp_path)
-        return UNTOUCHED in done.stdout
+        assert (UNTOUCHED in done.stdout) == ("src/model.py" in files)
+        return "wflint_rules.needs" not in done.stderr
 
     # To tell who needs the secret, the analysis reads the script.
     steps = (CHECKOUT, "run: pip install .", "run: pytest", "run: bash ci/test.sh")

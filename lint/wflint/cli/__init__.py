@@ -18,10 +18,15 @@ def run() -> None:
         usual = signal.getsignal(signal.SIGINT)
         if usual is signal.default_int_handler:
             signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
-        from wflint.cli.commands import exit_code
+        from wflint.cli.replay import cached
 
-        signal.signal(signal.SIGINT, usual)
-        code = exit_code()
+        def afresh() -> int:
+            from wflint.cli.commands import exit_code
+
+            signal.signal(signal.SIGINT, usual)
+            return exit_code()
+
+        code = cached(sys.argv[1:], afresh)
         for stream in filter(None, (sys.stdout, sys.stderr)):
             with suppress(OSError, ValueError):
                 stream.flush()

@@ -10,12 +10,14 @@ from typing import Any
 
 import click
 
-from wflint.cli.options import FILE, change_options, chosen_change, finish, flags_of, setting_options
+from wflint import disk
+from wflint.cli import replay
+from wflint.cli.options import FILE, change_options, check_selectors, chosen_change, finish, flags_of, setting_options
 from wflint.cli.output import emit, say, wants_colour
-from wflint.engine import registry
+from wflint.cli.streams import transcript
 from wflint.engine.diagnostic import display_path
 from wflint.engine.linting import Options, Outcome, lint_target
-from wflint.engine.running import lint_targets, merged, usable_cores
+from wflint.engine.running import lint_targets, merged, usable_cores, with_siblings
 from wflint.engine.targets import Target, absolute, find_targets
 from wflint.report import FORMATS, Report, render
 from wflint.report.summary import statistics
@@ -37,6 +39,8 @@ Other commands, each with its own --help:
   wflint plan         what an event would run, and what it may cost
   wflint review       what a change does to CI
   wflint init         write a first config
+  wflint config       show the config in force, and where each value comes from
+  wflint test         run the examples of house rules
   wflint rules        list the rules
   wflint explain ID   show a rule's manual page
   wflint server       the language server for editors
@@ -114,6 +118,7 @@ def command(
         needs_all=sarif is not None,
         rewrites_baseline=any(rewrites.values()),
     )
+    check_selectors(targets, options)
     work: Callable[..., Outcome] = lint_target
     if options.since:
         from wflint.engine.changes import lint_change, lint_with_broken_callers
@@ -125,26 +130,50 @@ def command(
         work = partial(fix_target, with_unsafe=unsafe_fixes, only_shows=diff, lint=work)
     outcomes = lint_targets(targets, options, jobs or usable_cores(), work, lambda done: _progress(done, len(targets)))
 
-    faults = [fault for outcome in outcomes for fault in outcome.faults]
-    named = registry.expand(name for name in flags.get("select", ()) if name not in registry.PROFILES)
-    report = Report(merged(outcomes), outcomes, wants_colour(output), piped is None, named)
-    if diff:
-        emit("".join(outcome.diff for outcome in outcomes), output, "diff")
-    elif options.rewrites_baseline and not faults:
-        _rewrite_baselines(write_baseline, outcomes)
-    else:
-        emit(statistics(report) if counts and format_ == "text" else render(report, format_), output, format_)
-        if counts and format_ != "text":
-            say(statistics(report))
-    if sarif is not None:
-        # Code scanning closes every alert that an upload lacks.
-        every = [*report.diagnostics, *(each for outcome in outcomes for each in outcome.standing)]
-        emit(render(report._replace(diagnostics=every), "sarif"), sarif)
-    if markdown is not None:
-        emit(render(report, "markdown"), markdown)
-    has_summary = format_ != "concise" and not (output or diff or options.rewrites_baseline)
-    has_failed = any(outcome.diff if diff else outcome.fails for outcome in outcomes)
-    return finish(outcomes, has_failed and not options.rewrites_baseline, has_summary)
+    def report(outcomes: list[Outcome]) -> int:
+        faults = [fault for outcome in outcomes for fault in outcome.faults]
+        whole = Report(merged(outcomes), outcomes, wants_colour(output), piped is None)
+        if diff:
+            emit("".join(outcome.diff for outcome in outcomes), output, "diff")
+        elif options.rewrites_baseline and not faults:
+            _rewrite_baselines(write_baseline, outcomes)
+        else:
+            emit(statistics(whole) if counts and format_ == "text" else render(whole, format_), output, format_)
+            if counts and format_ != "text":
+                say(statistics(whole))
+        if sarif is not None:
+            # Code scanning closes every alert that an upload lacks.
+            every = [*whole.diagnostics, *(each for outcome in outcomes for each in outcome.standing)]
+            emit(render(whole._replace(diagnostics=every), "sarif"), sarif)
+        if markdown is not None:
+            emit(render(whole, "markdown"), markdown)
+        has_summary = format_ != "concise" and not (output or diff or options.rewrites_baseline)
+        has_failed = any(outcome.diff if diff else outcome.fails for outcome in outcomes)
+        return finish(outcomes, has_failed and not options.rewrites_baseline, has_summary)
+
+    with transcript() as writes:
+        code = report(outcomes)
+    is_repeatable = piped is None and not (fix or diff or broken_callers or options.rewrites_baseline)
+    if is_repeatable and replay.is_wanted():
+        for path in filter(None, (output, sarif, markdown)):
+            disk.is_folder(path)  # click refuses one, so the answer depends on it
+        if not options.since:
+            replay.offer(replay.Answer(writes, code))
+        elif not options.needs_all:
+            replay.offer(_for_untouched(targets, options, report))
+    return code
+
+
+def _for_untouched(targets: list[Target], options: Options, report: Callable[[list[Outcome]], int]) -> replay.Answer:
+    """A change is seldom judged twice, so what is kept is the answer to any later one that touches nothing."""
+    from wflint.engine.changes import last_run_key, untouched
+
+    with transcript(is_silent=True) as writes:
+        code = report([untouched(target, options) for target in targets])
+    shared = with_siblings(options, targets)
+    return replay.Answer(
+        writes, code, options.since, [(str(each.root), last_run_key(each, shared)) for each in targets]
+    )
 
 
 def _progress(outcomes: Iterator[Outcome], total: int) -> Iterator[Outcome]:

@@ -5,17 +5,18 @@ from contextlib import closing
 from copy import copy
 from typing import NamedTuple
 
-from wflint.api import Facts, Suppression
-from wflint.engine import registry
+from wflint.api import Facts
+from wflint.engine.cache.entry import Entry, key_of
+from wflint.engine.cache.untouched import answers_alike, is_untouched, remember
 from wflint.engine.config import Config
 from wflint.engine.diagnostic import Diagnostic
 from wflint.engine.linting import Options, Outcome, as_reported, find_all, lint_target, open_target, without_parked
 from wflint.engine.matching import Known, new_or_worse, pair_up
 from wflint.engine.targets import Target
-from wflint.engine.untouched import LastRun, answers_alike, is_untouched
 from wflint.errors import UsageError
 from wflint.project.change import Change
 from wflint.project.repository import ACTION_FILES, WORKFLOWS, YAML_SUFFIXES, Repository
+from wflint.readings import recording
 
 
 class Side(NamedTuple):
@@ -24,13 +25,17 @@ class Side(NamedTuple):
 
 
 class Judged(NamedTuple):
-    """`earlier` has the old side's findings that were looked for, and `mended` counts those that are gone."""
+    """`earlier` has the old side's findings that were looked for, and `mended` counts those that are gone.
+
+    With `is_alike`, the old side gave the same answers to all that was asked of the new one.
+    """
 
     outcome: Outcome
     before: Facts
     after: Facts
     earlier: Sequence[Diagnostic]
     mended: int
+    is_alike: bool
 
 
 def open_change(target: Target, options: Options) -> closing[Change]:
@@ -43,17 +48,33 @@ def open_change(target: Target, options: Options) -> closing[Change]:
 
 def lint_change(target: Target, options: Options, repository: Repository | None = None) -> Outcome:
     """As `lint_target`, for `options.since`. A `repository` stands for the new side."""
-    with open_change(target, options) as change:
-        last_run = LastRun(target, options)
-        is_plain = repository is None and not target.unsaved
-        if is_plain and not options.needs_all and is_untouched(change, last_run):
-            return Outcome(target.root, since=options.since, is_untouched=True)
-        judged = judge(change, target, options, repository)
-        facts = judged.after
-        # What another repository's files ask of this one can change with no change here.
-        if is_plain and facts.settings.uses_cache and not (facts.calls.foreign or judged.outcome.faults):
-            last_run.remember(facts.repository)
-        return judged.outcome
+    with recording() as readings, open_change(target, options) as change:
+        if repository is not None or target.unsaved:
+            return judge(change, target, options, repository).outcome
+        last_run = Entry(last_run_key(target, options), options.flags.get("cache", True))
+        if not options.needs_all:
+            with recording():
+                if is_untouched(change, last_run):
+                    return untouched(target, options)
+        judged = judge(change, target, options)
+        if judged.outcome.faults:
+            return judged.outcome
+        remember(last_run, change, judged.after.repository, readings)
+        # The report must not depend on whether the cache knew this beforehand.
+        return untouched(target, options) if judged.is_alike and not options.needs_all else judged.outcome
+
+
+def untouched(target: Target, options: Options) -> Outcome:
+    """Of a change that touches nothing that a run reads."""
+    return Outcome(target.root, since=options.since, is_untouched=True)
+
+
+def last_run_key(target: Target, options: Options) -> str:
+    """Names the record of the last run that asked for the same, whichever commits it compared."""
+    assert options.since is not None
+    flags = sorted(item for item in options.flags.items() if item[0] != "fail-on")
+    is_in_git = bool(options.since.is_staged or options.since.to)
+    return key_of(target.root, target.is_whole, target.files, options.config, flags, options.siblings, is_in_git)
 
 
 def judge(
@@ -68,10 +89,11 @@ def judge(
     after.facts.before = before.facts
     outcome = find_all(after.facts, after.config, target, options)
     new, old, mended = outcome.diagnostics, outcome.diagnostics[:0], 0
+    is_alike = answers_alike(change, before.facts.repository, now)
     for side in (before, *(_old_side(each, target, options, after) for each in change.merged_in(now))):
-        is_same = side is before and answers_alike(change, side.facts.repository, now)
-        earlier = outcome if is_same else _findings(side, now, target, options, None if counts_mended else new)
-        pairs = pair_up(list(map(Known.of, earlier.diagnostics)), list(map(Known.of, new)), now)
+        is_same = side is before and is_alike
+        earlier = outcome if is_same else _findings(side, after, target, options, None if counts_mended else new)
+        pairs = pair_up(list(map(Known.of, earlier.diagnostics)), list(map(Known.of, new)), now, after.config.rules)
         if side is before:
             old, mended = earlier.diagnostics, len(earlier.diagnostics) - len(pairs)
         new = new_or_worse(new, pairs)
@@ -83,29 +105,30 @@ def judge(
     fingerprints -= {each.fingerprint for each in reported}
     standing = [each for each in outcome.diagnostics if each.fingerprint in fingerprints]
     outcome = outcome._replace(diagnostics=reported, standing=standing, since=options.since)
-    return Judged(as_reported(outcome, after.config), before.facts, after.facts, old, mended)
+    return Judged(as_reported(outcome, after.config), before.facts, after.facts, old, mended, is_alike)
 
 
 def _old_side(repository: Repository, target: Target, options: Options, after: Side) -> Side:
     """Under its own config, unless that is broken, which the change may be mending."""
     try:
-        return Side(*open_target(target, options, repository))
+        side = Side(*open_target(target, options, repository))
     except UsageError:
         return Side(Facts(repository, after.config.settings), after.config)
+    # The sides share their parsed files, and a better description of an action changes no workflow.
+    side.facts.settings.catalog = after.facts.settings.catalog
+    side.facts.use_catalog()
+    return side
 
 
 def _findings(
-    side: Side, now: Repository, target: Target, options: Options, to_match: Sequence[Diagnostic] | None
+    side: Side, after: Side, target: Target, options: Options, to_match: Sequence[Diagnostic] | None
 ) -> Outcome:
     """Those of an old side. Given `to_match`, only the rules run whose findings could be paired with these."""
-    repository, rules = side.facts.repository, None
+    repository, now, rules = side.facts.repository, after.facts.repository, None
     if to_match is not None:
-        found = {registry.rule_with_id(each.rule) for each in to_match}
-        # Whether a suppression is stale depends on every other rule.
-        if not any(rule.subject is Suppression for rule in found):
-            rules = frozenset(id for rule in found for id in (rule.id, *rule.yields_to))
-        if not found:
+        if not to_match:
             return Outcome(target.root)
+        rules = after.config.rules.bearing_on(each.rule for each in to_match)
     if not target.is_whole:
         # A file that was named may have had another name.
         target = copy(target)

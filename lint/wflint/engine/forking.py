@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from wflint import readings
 from wflint.api import Action, Facts, Rule, Workflow
-from wflint.engine import registry
 from wflint.engine.checking import Checker, Result
 from wflint.project.gaps import Gaps
 from wflint.project.repository import YAML_SUFFIXES
@@ -88,9 +88,10 @@ def _fork(checker: Checker, share: Definitions) -> tuple[int, int] | None:
         return child, reading
     try:
         os.close(reading)
-        results = [checker.check(each) for each in share]
+        with readings.recording() as read:
+            results = [checker.check(each) for each in share]
         with open(writing, "wb") as stream:
-            Sender(stream).dump((results, checker.facts.repository.asked, checker.facts.gaps))
+            Sender(stream).dump((results, checker.facts.repository.asked, checker.facts.gaps, read))
     finally:
         os._exit(0)
 
@@ -101,11 +102,12 @@ def _receive(checker: Checker, child: int, pipe: int) -> list[Result] | None:
     facts = checker.facts
     # What was read before the fork has the same address in the child.
     files = {id(file): file for file in [*(each.file for each in facts.repository.loaded), *facts.calls.foreign]}
+    rules = {rule.id: rule for groups in checker._rules.values() for group in groups.values() for rule in group}
 
     class Receiver(pickle.Unpickler):
         def persistent_load(self, reference: str | tuple[int, Path]) -> Any:
             if isinstance(reference, str):
-                return registry.rule_with_id(reference)
+                return rules[reference]
             address, path = reference
             known = files.get(address)
             return known if known and known.path == path else facts.repository.source(path)
@@ -114,8 +116,10 @@ def _receive(checker: Checker, child: int, pipe: int) -> list[Result] | None:
         data = stream.read()
     os.waitpid(child, 0)
     with suppress(pickle.UnpicklingError, EOFError):
-        received: tuple[list[Result], set[tuple[str, str]], Gaps] = Receiver(io.BytesIO(data)).load()
-        results, asked, gaps = received
+        received: tuple[list[Result], set[tuple[str, str]], Gaps, readings.Readings]
+        received = Receiver(io.BytesIO(data)).load()
+        results, asked, gaps, read = received
+        readings.adopt(read)
         facts.gaps |= gaps
         facts.repository.asked |= asked
         return results

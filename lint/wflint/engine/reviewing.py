@@ -25,7 +25,7 @@ class Review(NamedTuple):
 def review_target(target: Target, options: Options) -> Review:
     """Raises UsageError."""
     with open_change(target, options) as change:
-        outcome, before, after, earlier, mended = judge(change, target, options, counts_mended=True)
+        outcome, before, after, earlier, mended, _ = judge(change, target, options, counts_mended=True)
         now = [*outcome.diagnostics, *outcome.standing, *(each for _, each in outcome.parking.applying)]
         differences = compare(before, after, change, (_malformed(earlier), _malformed(now)))
         mask = Redactor([*before.documents, *after.documents]).mask

@@ -6,6 +6,7 @@ import signal
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from wflint import readings
 from wflint.engine.checking import describe
 from wflint.engine.diagnostic import Diagnostic, display_path
 from wflint.engine.linting import Options, Outcome, lint_target
@@ -35,6 +36,12 @@ class _Task(NamedTuple):
         except Exception as error:
             return self.failed(describe(error))
 
+    def recorded(self) -> tuple[Outcome, readings.Readings]:
+        with readings.recording() as read:
+            outcome = self.run()
+        read.check_for_credentials()
+        return outcome, read
+
     def failed(self, reason: str) -> Outcome:
         return Outcome(self.target.root, faults=[f"internal error on {display_path(self.target.root)}: {reason}"])
 
@@ -54,9 +61,8 @@ def lint_targets(
     if len(targets) == 1:
         outcomes = [work(targets[0], options._replace(jobs=jobs))]
     else:
-        # Repositories that are linted together find each other by their `origin`.
-        siblings = {name: str(target.root) for target in reversed(targets) if (name := target.open().name)}
-        tasks = [_Task(work, target, options._replace(siblings=siblings)) for target in targets]
+        shared = with_siblings(options, targets)
+        tasks = [_Task(work, target, shared) for target in targets]
         rounds = _rounds(tasks, jobs)
         done = (each for round in rounds for each in (_in_parallel(round, jobs) if jobs > 1 else _in_turn(round)))
         by_target = dict(zip((task.target for round in rounds for task in round), progress(done), strict=True))
@@ -69,6 +75,14 @@ def lint_targets(
     return outcomes
 
 
+def with_siblings(options: Options, targets: list[Target]) -> Options:
+    """Repositories that are linted together find each other by their `origin`."""
+    if len(targets) == 1:
+        return options
+    siblings = {name: str(target.root) for target in reversed(targets) if (name := target.open().name)}
+    return options._replace(siblings=siblings)
+
+
 def _rounds(tasks: list[_Task], jobs: int) -> list[list[_Task]]:
     """Each for one set of workers. The largest go first, so that no core is left alone with one at the end."""
     sizes = {task.target: task.target.size() + _BYTES_PER_TARGET for task in tasks}
@@ -77,9 +91,14 @@ def _rounds(tasks: list[_Task], jobs: int) -> list[list[_Task]]:
     return [ordered[first::count] for first in range(count)]
 
 
+def _adopted(outcome: Outcome, read: readings.Readings) -> Outcome:
+    readings.adopt(read)
+    return outcome
+
+
 def _in_turn(tasks: list[_Task]) -> Iterator[Outcome]:
     for task in tasks:
-        yield task.run()
+        yield _adopted(*task.recorded())
         gc.collect(1)
 
 
@@ -98,10 +117,10 @@ def _in_parallel(tasks: list[_Task], jobs: int) -> Iterator[Outcome]:
     gc.freeze()
     pool = ProcessPoolExecutor(min(jobs, len(tasks)), initializer=_prepare_worker)
     try:
-        futures = [pool.submit(task.run) for task in tasks]
+        futures = [pool.submit(task.recorded) for task in tasks]
         for task, future in zip(tasks, futures, strict=True):
             try:
-                yield future.result()
+                yield _adopted(*future.result())
             except BrokenProcessPool:
                 # Any of the pool's tasks may have killed it, so each gets another try alone.
                 yield task.failed("its process died") if len(tasks) == 1 else next(_in_parallel([task], 1))

@@ -54,6 +54,11 @@ class Change:
             raise self._unknown(since.to)
         self.base = self._merge_base()
 
+    @property
+    def is_in_git(self) -> bool:
+        """Whether git's objects hold all of the new side, as they do of the old."""
+        return bool(self.since.is_staged or self.since.to) and not self._unsaved
+
     def _commit(self, ref: str) -> str:
         return commit_of(self.root, ref)
 

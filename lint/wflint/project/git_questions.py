@@ -94,7 +94,7 @@ def committed_mode(folder: disk.Name, name: str) -> str:
 
 @noted
 def origin_name(folder: disk.Name) -> str | None:
-    """`owner/name` in lower case. The rest of the URL may hold a credential, and the rest of the config often changes."""
+    """`owner/name` in lower case. The URL may hold a credential, and the rest of the config often changes."""
     if os.path.isfile(Path(folder, ".git")):
         url = os.fsdecode(git(Path(folder), "config", "--get", "remote.origin.url") or b"")
     else:  # reading the usual config ourselves saves starting git

@@ -1,18 +1,21 @@
 """One repository with its settings, and the memory of what has been worked out about it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
-from wflint.catalog import private
-from wflint.model.workflow import Action, Workflow
-from wflint.project.calls import Calls
 from wflint.project.gaps import Gaps
-from wflint.project.job_graph import JobGraph
-from wflint.project.repository import Repository
-from wflint.project.settings import Settings
-from wflint.source.file import SourceFile
-from wflint.source.nodes import Document
+
+# The cache reaches `analysis` through the file tree, before anything that parses is imported.
+if TYPE_CHECKING:
+    from wflint.model.workflow import Action, Workflow
+    from wflint.project.job_graph import JobGraph
+    from wflint.project.repository import Repository
+    from wflint.project.settings import Settings
+    from wflint.source.file import SourceFile
+    from wflint.source.nodes import Document
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -24,6 +27,8 @@ class Project:
     """`linted` holds the files that rules run on; the rest of the repository is context."""
 
     def __init__(self, repository: Repository, settings: Settings) -> None:
+        from wflint.project.calls import Calls
+
         self.repository = repository
         self.settings = settings
         self.gaps = Gaps()
@@ -37,13 +42,15 @@ class Project:
 
     def use_catalog(self) -> None:
         """Make the catalog answer for this config. Call it again before going on after work on another project."""
+        from wflint.catalog import private
+
         repository, entries = self.repository, self.settings.catalog
         private.use(entries)
         # A parsed step remembers what it does, and an editor keeps the repository while its config changes.
-        if vars(repository).setdefault("catalog", entries) != entries:
-            vars(repository)["catalog"] = entries
+        if repository.catalog not in (None, entries):
             for path in [definition.file.path for definition in repository.loaded]:
                 repository.replace(path, repository.unsaved.get(path))
+        repository.catalog = entries
 
     @property
     def documents(self) -> list[Document]:
@@ -53,6 +60,8 @@ class Project:
 
     def graph(self, workflow: Workflow) -> JobGraph:
         if workflow not in self._graphs:
+            from wflint.project.job_graph import JobGraph
+
             self._graphs[workflow] = JobGraph(workflow)
         return self._graphs[workflow]
 

@@ -51,7 +51,7 @@ class Repository:
     """Paths given as text are relative to `root`, with `/`. `unsaved` files stand in for those on disk.
 
     Around a loose file there is no repository: `is_loose` is true and it has no other files.
-    `asked` holds each question that was put, with its argument. `record.py` can put them again.
+    `asked` holds each question that was put, with its argument. `answers.py` can put them again.
     """
 
     def __init__(self, root: Path, unsaved: Mapping[Path, SourceFile] | None = None, is_loose: bool = False) -> None:
@@ -63,6 +63,7 @@ class Repository:
         self._definitions: dict[Path, Workflow | Action] = {}
         self._prefix = os.path.join(root, "")
         self._listing: bytes | None = None
+        self.catalog: object = None  # the config's entries by which its steps were resolved
         self.asked: set[tuple[str, str]] = set()
 
     def twin(self) -> Repository:

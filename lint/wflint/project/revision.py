@@ -1,19 +1,24 @@
 """A repository as a commit or the index has it, read from git's objects."""
 
+from __future__ import annotations
+
 import os
 import posixpath
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wflint.errors import UsageError
-from wflint.model.workflow import Action, Workflow
 from wflint.project.git import Blobs, GitFailure, git_text
-from wflint.project.repository import EXECUTABLE_MODE, WORKFLOWS, Repository, is_ignored_in
+from wflint.project.git_questions import ignored
+from wflint.project.repository import EXECUTABLE_MODE, WORKFLOWS, Repository
 from wflint.source.file import MAX_BYTES, SourceFile
 from wflint.wording import code
+
+if TYPE_CHECKING:
+    from wflint.model.workflow import Action, Workflow
 
 _LINK_MODE, _SUBMODULE_MODE = "120000", "160000"
 _MAX_LINKS = 40
@@ -107,6 +112,10 @@ class Revision(Repository):
             return super()._has_folder(self._prefix + name)
         return name in self._folders or f"{name}/" in self._submodules
 
+    def entry_at(self, relative: str) -> TreeEntry | None:
+        """Once links are followed."""
+        return self.entries.get(self._resolve(os.path.normpath(self._prefix + relative)) or "")
+
     def _is_executable(self, path: Path) -> bool | None:
         entry = self.entries.get(self._resolve(str(path)) or "")
         return None if entry is None else entry.mode == EXECUTABLE_MODE
@@ -130,21 +139,28 @@ class Revision(Repository):
         names = (name[len(folder) :] for name in self.entries if name.startswith(folder))
         return [name for name in names if "/" not in name]
 
+    def ignore_files(self, relative: str) -> list[str]:
+        """The `.gitignore` files that bear on a path."""
+        parts = relative.split("/")
+        names = () if ".." in parts else (posixpath.join(*parts[:at], ".gitignore") for at in range(len(parts) + 1))
+        return [name for name in names if name in self.entries and self.entries[name].mode != _SUBMODULE_MODE]
+
     def _is_ignored(self, relative: str) -> bool:
         """Git reads `.gitignore` only from a working tree, so it is given one with those that bear on the path."""
         from tempfile import TemporaryDirectory
 
-        parts = relative.split("/")
-        names = (posixpath.join(*parts[:depth], ".gitignore") for depth in range(len(parts) + 1))
         with TemporaryDirectory() as folder:
-            for name in names:
-                if name in self.entries and self.entries[name].mode != _SUBMODULE_MODE and ".." not in parts:
-                    Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-                    Path(folder, name).write_bytes(self._data(name))
-            return is_ignored_in(Path(folder), relative, f"--git-dir={self._git_folder}", f"--work-tree={folder}")
+            for name in self.ignore_files(relative):
+                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+                Path(folder, name).write_bytes(self._data(name))
+            return bool(
+                ignored(Path(folder), [relative], f"--git-dir={self._git_folder}", f"--work-tree={folder}")()[0]
+            )
 
     @cached_property
     def _git_folder(self) -> str:
+        # Git will read the clone's own list of ignored files, so the record must have it too.
+        SourceFile.read(self.root / git_text(self.root, "rev-parse", "--git-path", "info/exclude"))
         return git_text(self.root, "rev-parse", "--absolute-git-dir")
 
     @contextmanager

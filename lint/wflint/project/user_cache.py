@@ -8,6 +8,12 @@ from hashlib import sha256
 from pathlib import Path
 
 _DIGEST_SIZE = 32
+# The entries fall into sixteen parts by the first digit of their names. Each has these limits, so that making room
+# takes a look at a sixteenth of the files.
+MAX_PART_BYTES = 4_000_000
+MAX_PART_ENTRIES = 1000
+# Opening must neither follow a link nor wait for the writer of a pipe.
+_CAREFULLY = sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK"))
 
 
 def cache_folder() -> Path:
@@ -22,34 +28,88 @@ class UserCache:
 
     def __init__(self, name: str, enabled: bool = True) -> None:
         self.folder = cache_folder() / name
-        self.enabled = enabled and self.folder.is_absolute()
-
-    def _path(self, key: str) -> Path:
-        return self.folder / sha256(key.encode(errors="backslashreplace")).hexdigest()
+        self.enabled = enabled and self.folder.is_absolute() and not _is_in_a_repository(self.folder)
+        self._parts: dict[str, dict[str, int]] = {}  # the sizes of the files, the oldest first
 
     def read(self, key: str, max_age: float | None = None) -> bytes | None:
         """`max_age` is in seconds."""
         if not self.enabled:
             return None
+        name = _name(key)
         try:
-            with self._path(key).open("rb") as stream:
-                if max_age is not None and time.time() - os.fstat(stream.fileno()).st_mtime > max_age:
+            with open(self.folder / name, "rb", opener=lambda path, flags: os.open(path, flags | _CAREFULLY)) as stream:
+                status = os.fstat(stream.fileno())
+                if not _is_ours(status) or (max_age is not None and time.time() - status.st_mtime > max_age):
                     return None
-                digest, data = stream.read(_DIGEST_SIZE), stream.read()
+                stored = stream.read(min(status.st_size, MAX_PART_BYTES)) or b""
         except OSError:
             return None
-        return data if sha256(data).digest() == digest else None
+        data = stored[_DIGEST_SIZE:]
+        return data if _digest(name, data) == stored[:_DIGEST_SIZE] else None
 
     def write(self, key: str, data: bytes) -> None:
-        if not self.enabled:
+        size = _DIGEST_SIZE + len(data)
+        if not self.enabled or size > MAX_PART_BYTES:
             return
-        path = self._path(key)
-        draft = path.with_name(f"{path.name}.{os.urandom(8).hex()}")
+        name = _name(key)
+        draft = self.folder / f"{name}.{os.urandom(8).hex()}"
         try:
             # Files of private repositories end up here.
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            draft.write_bytes(sha256(data).digest() + data)
-            draft.replace(path)
+            self._make_room(name, size)
+            with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
+                stream.write(_digest(name, data) + data)
+            draft.replace(self.folder / name)
         except OSError:
             with suppress(OSError):
                 draft.unlink()
+
+    def _make_room(self, name: str, size: int) -> None:
+        """Delete the entries of its part that were written longest ago, drafts of runs that were killed among them."""
+        if name[0] not in self._parts:
+            found = []
+            for other in os.listdir(self.folder):
+                if other[0] == name[0] and len(other.partition(".")[0]) == len(name):
+                    with suppress(OSError):
+                        status = os.lstat(os.path.join(self.folder, other))
+                        found.append((status.st_mtime_ns, other, status.st_size))
+            self._parts[name[0]] = {other: its_size for _, other, its_size in sorted(found)}
+        sizes = self._parts[name[0]]
+        sizes.pop(name, None)
+        sizes[name] = size
+        while len(sizes) > MAX_PART_ENTRIES or sum(sizes.values()) > MAX_PART_BYTES:
+            del sizes[oldest := next(iter(sizes))]
+            with suppress(OSError):
+                (self.folder / oldest).unlink()
+
+
+def _name(key: str) -> str:
+    return sha256(key.encode(errors="backslashreplace")).hexdigest()
+
+
+def _digest(name: str, data: bytes) -> bytes:
+    return sha256(name.encode() + data).digest()
+
+
+def _is_ours(status: os.stat_result) -> bool:
+    """Whether no other user can have written the file."""
+    return not hasattr(os, "geteuid") or (status.st_uid == os.geteuid() and not status.st_mode & 0o022)
+
+
+def _is_in_a_repository(folder: Path) -> bool:
+    """Such a folder may have come with a checkout. A home folder that only keeps its dotfiles in git does not count."""
+    for each in {folder, *folder.parents, real := Path(os.path.realpath(folder)), *real.parents}:
+        if os.path.isdir(each / ".github/workflows") or (os.path.lexists(each / ".git") and not _is_home(each)):
+            return True
+    return False
+
+
+def _is_home(folder: Path) -> bool:
+    """By the system's list of users, as a CI job may point `HOME` at its checkout."""
+    if sys.platform == "win32":
+        return folder == Path.home()
+    import pwd
+
+    with suppress(KeyError):
+        return os.path.realpath(folder) == os.path.realpath(pwd.getpwuid(os.geteuid()).pw_dir)
+    return False

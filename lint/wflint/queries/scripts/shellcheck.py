@@ -1,7 +1,6 @@
 """Run the real ShellCheck over all scripts at once, and keep what holds for a workflow."""
 
 import json
-import os
 import re
 from collections.abc import Iterator
 from functools import cached_property, partial
@@ -13,11 +12,13 @@ from wflint.effects.dry_run import DryRun
 from wflint.errors import UsageError
 from wflint.model.text import Text
 from wflint.model.workflow import Definition, Step
+from wflint.project import programs
 from wflint.project.project import analysis
 from wflint.queries.scripts.dialects import bashisms, powershell_under_bash, syntax_flaw
 from wflint.queries.scripts.environment import is_built_in
 from wflint.queries.scripts.external import Batch, Comment, offset_finder, with_fillers
 from wflint.queries.scripts.shells import posix_shell, sh_program
+from wflint.readings import variable
 from wflint.source.file import Fix, Problem
 from wflint.source.severity import Severity
 
@@ -32,20 +33,15 @@ class ShellCheck:
     """Starts at once, and works beside the other rules. Raises UsageError where ShellCheck is missing or fails."""
 
     def __init__(self, dry_run: DryRun) -> None:
-        import shutil
-
-        program = shutil.which("shellcheck")
-        if program is None:
+        if (installed := programs.shellcheck()) is None:
             raise UsageError("ShellCheck was asked for, but is not on PATH; wflint's `shellcheck` extra installs it")
-        program = os.path.abspath(program)
+        program, version = installed
         self._dry_run = dry_run
-        # Only the cache needs the version.
-        version = _Process([program, "--version"], []).output() if dry_run.settings.uses_cache else ""
         options = ["--norc", "--format=json1", "--exclude=" + ",".join(known()["shellcheck"]["dropped"])]
         steps = (step for definition in dry_run.linted for step in definition.steps if step.run)
         dialects = ((step, _dialect(dry_run, step)) for step in steps)
         scripts = {step: f"{_DIRECTIVE} shell={name}\n{_without_shebang(step)}" for step, name in dialects if name}
-        setup = "\n".join([_FORMAT, version, *options, os.environ.get("SHELLCHECK_OPTS", "")])
+        setup = "\n".join([_FORMAT, version, *options, variable("SHELLCHECK_OPTS") or ""])
         self._batch = Batch(dry_run, "shellcheck", setup, scripts)
         self._processes = [
             _Process([program, *options], share) for share in _shares(self._batch.pending, dry_run.cores)

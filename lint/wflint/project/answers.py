@@ -1,4 +1,4 @@
-"""Put a run's questions to a repository again. Where all the answers are the same, so is all that the run found."""
+"""Put a run's questions to a revision of a repository. One that gives the same answers has the same findings."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -7,13 +7,15 @@ from hashlib import sha256
 from wflint.project.file_tree import FileTree
 from wflint.project.globs import Glob
 from wflint.project.repository import Repository
+from wflint.project.revision import Revision
 
 Question = tuple[str, str]
 
 
 class _Answers:
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: Repository, by_id: bool) -> None:
         self._repository = repository
+        self._revision = repository if by_id and isinstance(repository, Revision) else None
 
     @cached_property
     def _tree(self) -> FileTree:
@@ -22,6 +24,10 @@ class _Answers:
     def to(self, question: str, argument: str) -> object:
         repository = self._repository
         match question:
+            case "text" if self._revision and (entry := self._revision.entry_at(argument)):
+                return entry.id
+            case "is_ignored" if self._revision:
+                return [(name, self._revision.entries[name]) for name in self._revision.ignore_files(argument)]
             case "text":
                 path = repository.find(argument)
                 file = repository.source(path) if path else None
@@ -41,8 +47,9 @@ class _Answers:
         raise ValueError(f"no way to answer {question!r}")
 
 
-def digest_of_answers(repository: Repository, questions: Iterable[Question]) -> str:
-    answers, digest = _Answers(repository), sha256()
+def digest_of_answers(repository: Repository, questions: Iterable[Question], by_id: bool = False) -> str:
+    """With `by_id`, git's id of a file stands for what is in it, which is quicker, but no working tree can compare."""
+    answers, digest = _Answers(repository, by_id), sha256()
     for question in sorted(questions):
         digest.update(repr(answers.to(*question)).encode(errors="backslashreplace"))
     return digest.hexdigest()
