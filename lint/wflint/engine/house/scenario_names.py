@@ -1,0 +1,47 @@
+"""Say in which scenarios a finding holds, where that is only some."""
+
+from collections.abc import Callable
+
+from wflint.api import JobRun, code, listing
+from wflint.scenarios.timeline import Site
+from wflint.static.matrix import Leg
+
+Judged = tuple[JobRun, Site | None, bool]  # with whether the finding holds there
+_Aspect = Callable[[JobRun, Site | None], str | None]
+
+
+def scenario_name(judged: list[Judged]) -> str:
+    """Such as "on `push`, with `matrix.os` as `gpu`". Each part rules out some of the others that are left."""
+    holding = [(run, site) for run, site, holds in judged if holds]
+    # An action that stands alone, of which little can be told, is no scenario to set a finding off against.
+    others = [(run, site) for run, site, holds in judged if not holds and not run.job.action]
+    keys = dict.fromkeys(key for run, _ in holding for key in run.own_leg.values)
+    aspects: list[tuple[str, _Aspect]] = [
+        ("on", _event),
+        ("when called by", _caller),
+        *((f"with {code('matrix.' + key)} as", _cell(key)) for key in keys),
+    ]
+    if any(_caller(*each) for each in holding):
+        aspects[:2] = aspects[1::-1]
+    parts = []
+    for phrase, aspect in aspects:
+        values = dict.fromkeys(aspect(*each) for each in holding)
+        left = [each for each in others if aspect(*each) in values]
+        if None not in values and len(left) < len(others):
+            parts.append(f"{phrase} {listing(filter(None, values), 'or', 3)}")
+            others = left
+    return ", ".join(parts)
+
+
+def _event(run: JobRun, _: Site | None) -> str | None:
+    return run.owner.event.name
+
+
+def _caller(run: JobRun, site: Site | None) -> str | None:
+    """The job that uses the step's action, or that calls the job's workflow."""
+    job = run.job if site and site.scope.caller else run.owner.caller.job if run.owner.caller else None
+    return f"{job.node.file.path.name}: {job.id}" if job and not job.action else None
+
+
+def _cell(key: str) -> _Aspect:
+    return lambda run, _: Leg({key: run.own_leg.get(key)}).label.removeprefix(f"{key}: ") or None
