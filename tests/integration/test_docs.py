@@ -86,7 +86,9 @@ def test_python(block, app):
 
 @pytest.mark.parametrize("block", blocks("toml"))
 def test_toml(block):
-    assert tomllib.loads(block)["language-server"]["wflint"] == {"command": "wflint", "args": ["server"]}
+    data = tomllib.loads(block)
+    if "project" not in data:  # test_plugins.py installs that one
+        assert data["language-server"]["wflint"] == {"command": "wflint", "args": ["server"]}
 
 
 @pytest.mark.parametrize("block", blocks("json"))

@@ -2,7 +2,7 @@
 
 from wflint.api.facts import Facts
 from wflint.api.findings import Finding, Rule, Severity, has_script, rule
-from wflint.effects.kinds.code import Install
+from wflint.effects.kinds.code import Install, UseProgram
 from wflint.effects.kinds.dispatch import Dispatch
 from wflint.effects.kinds.runner_files import SetOutput
 from wflint.effects.kinds.transfers import Upload
@@ -135,6 +135,7 @@ __all__ = [
     "Untrusted",
     "Unvetted",
     "Upload",
+    "UseProgram",
     "UsedAction",
     "Value",
     "VariableRead",
