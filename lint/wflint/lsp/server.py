@@ -8,7 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from wflint.errors import UsageError
-from wflint.lsp import actions, explaining
+from wflint.lsp import actions, explaining, navigation
 from wflint.lsp.session import Session
 
 
@@ -39,11 +39,6 @@ def _saved(session: Session, params: types.DidSaveTextDocumentParams) -> None:
     session.schedule(session.places.path(params.text_document.uri))
 
 
-def _definition(session: Session, params: types.DefinitionParams) -> types.Location | None:
-    span = session.bench.definition_at(*session.places.cursor(params.text_document, params.position))
-    return session.places.location(span) if span else None
-
-
 def create_server() -> Session:
     session = Session()
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_no_refusal)  # it would log each with a traceback
@@ -67,5 +62,9 @@ def create_server() -> Session:
     triggers = types.CompletionOptions(explaining.TRIGGER_CHARACTERS)
     answer(types.TEXT_DOCUMENT_COMPLETION, explaining.on_completion, triggers)
     answer("wflint/plan", explaining.on_plan)
-    answer(types.TEXT_DOCUMENT_DEFINITION, _definition)
+    answer(types.TEXT_DOCUMENT_DEFINITION, navigation.on_definition)
+    answer(types.TEXT_DOCUMENT_REFERENCES, navigation.on_references)
+    answer(types.TEXT_DOCUMENT_PREPARE_RENAME, navigation.on_prepare_rename)
+    answer(types.TEXT_DOCUMENT_RENAME, navigation.on_rename)
+    answer(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, navigation.on_symbols)
     return session

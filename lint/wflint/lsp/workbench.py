@@ -12,7 +12,7 @@ from wflint.project.calls import Calls
 from wflint.project.gaps import Gaps
 from wflint.project.repository import Repository
 from wflint.project.settings import Settings
-from wflint.source.file import MAX_BYTES, SourceFile, Span
+from wflint.source.file import MAX_BYTES, SourceFile
 
 
 class Workbench:
@@ -31,9 +31,13 @@ class Workbench:
         repository = self.repository(path)
         return not repository.is_loose and repository.relative(path) in CONFIG_FILES
 
+    def is_definition(self, path: Path) -> bool:
+        """Whether it is an open workflow or action."""
+        return path in self.open_files and is_lintable(self.open_files[path])
+
     def serves(self, path: Path) -> bool:
         """Whether it is an open workflow, action or config."""
-        return path in self.open_files and (self.is_config(path) or is_lintable(self.open_files[path]))
+        return self.is_definition(path) or (path in self.open_files and self.is_config(path))
 
     def target(self, path: Path) -> Target:
         repository = self.repository(path)
@@ -114,29 +118,3 @@ class Workbench:
 
     def _calls(self, path: Path) -> Calls:
         return Calls(self.repository(path), Settings({}), Gaps())
-
-    def definition_at(self, path: Path, offset: int) -> Span | None:
-        """What the `uses` or `needs` at this offset names."""
-        calls = self._calls(path)
-        definition = calls.repository.definition(path)
-
-        def is_here(span: Span) -> bool:
-            return span.start <= offset <= span.end
-
-        for job in definition.all_jobs:
-            names = [(need.span, need.text.lower()) for need in job.needs]
-            names += [
-                (field.text.span_of(read.node), read.path[1])
-                for field in job.fields
-                for read in field.text.reads("needs")
-                if len(read.path) > 1
-            ]
-            for span, name in names:
-                if is_here(span) and name in job.workflow.jobs:
-                    return job.workflow.jobs[name].span
-            found = [calls.callee(job)] if job.uses and is_here(job.uses.text.span) else []
-            used = [calls.action(step) for step in job.steps if step.uses and is_here(step.uses.text.span)]
-            for target in [*found, *used]:
-                if target is not None and target.file.path.is_absolute():
-                    return Span(target.file, 0, 0)
-        return None
