@@ -1,13 +1,13 @@
 import pytest
 
-from wflint.engine import running
+from wflint.engine import running, workers
 from wflint.engine.linting import Options
 from wflint.engine.targets import find_targets
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_outcomes_keep_the_order_of_the_targets_over_several_rounds(tmp_path, monkeypatch, jobs):
-    monkeypatch.setattr(running, "_BYTES_PER_WORKER", 25_000)
+    monkeypatch.setattr(workers, "_BYTES_PER_WORKER", 25_000)
     roots = [tmp_path / f"r{number}" for number in range(5)]
     for count, root in enumerate(roots, 1):
         (root / ".github/workflows").mkdir(parents=True)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -29,16 +30,26 @@ def _has_commit(folder: Path, commits: Sequence[str]) -> Pending:
     return lambda: [wait() is not None for wait in waits]
 
 
+class Index:
+    """The modes that git's index holds. One process lists them all, in the background."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._listing = cache(ask_git(folder, "ls-files", "-z", "--stage"))
+
+    def mode(self, name: str) -> str | None:
+        """Empty for a file that the index lacks, and None where git fails."""
+        mode = None
+        if (listing := self._listing()) is not None:
+            at = listing.find(b"\t%s\0" % os.fsencode(name))
+            mode = listing[listing.rfind(b"\0", 0, at) + 1 : at][:6].decode() if at >= 0 else ""
+        note(("staged_mode", str(self._folder), name), mode)
+        return mode
+
+
 def _staged_mode(folder: Path, names: Sequence[str]) -> Pending:
-    """Empty for a file that the index lacks, and None where git fails."""
-    wait = ask_git(folder, "ls-files", "-z", "--stage", "--", *names)
-
-    def answers() -> list[str | None]:
-        listing = wait()
-        modes = {line.partition("\t")[2]: line[:6] for line in reversed(os.fsdecode(listing or b"").split("\0"))}
-        return [None if listing is None else modes.get(name, "") for name in names]
-
-    return answers
+    index = Index(folder)
+    return lambda: list(map(index.mode, names))
 
 
 def ignored(folder: Path, names: Sequence[str], *git_options: str) -> Pending:

@@ -151,15 +151,23 @@ class Repository:
 
     def _is_executable(self, path: Path) -> bool | None:
         name = os.path.relpath(disk.real_path(path), disk.real_path(self.root)).replace(os.sep, "/")
-        staged = git_questions.ask("staged_mode", self.root, name)
+        staged = self._index.mode(name)
         if staged is None or not disk.is_file(path):
             return None
         in_index = staged == EXECUTABLE_MODE if staged else None
         on_disk = disk.has_executable_bit(path)
-        if in_index is on_disk or not git_questions.trusts_file_modes(self.root):
+        if in_index is on_disk or not self._trusts_file_modes:
             return in_index
         # `chmod` changes the disk and `git update-index --chmod` the index. Whichever left the last commit is meant.
         return on_disk if in_index is None else git_questions.committed_mode(self.root, name) != EXECUTABLE_MODE
+
+    @cached_property
+    def _index(self) -> git_questions.Index:
+        return git_questions.Index(self.root)
+
+    @cached_property
+    def _trusts_file_modes(self) -> bool:
+        return git_questions.trusts_file_modes(self.root)
 
     def is_ignored(self, relative: str) -> bool:
         """Whether a `.gitignore` names it, as a file or as a folder."""
