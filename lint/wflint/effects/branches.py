@@ -6,7 +6,7 @@ from wflint.effects.flow.base import Flow
 from wflint.effects.frames import Invocation
 from wflint.expr.logic import all_hold
 from wflint.shell.script import Block, Command
-from wflint.shell.words import Chars, Variable, Word, all_parts
+from wflint.shell.words import Chars, Computed, Variable, Word, all_parts
 
 _JOINTS = ("tested", "&&", "||", "negated")
 _MAX_BLOCKS = 400
@@ -125,6 +125,8 @@ def _fits(flow: Flow, subject: Word, wanted: Word, is_pattern: bool = True) -> b
 def _text(flow: Flow, word: Word) -> str | None:
     """Code that the script takes in may have changed any variable but its arguments."""
     assert flow.script is not None
+    if word.literal is not None or any(isinstance(part, Computed) for part in word.parts):
+        return word.literal
     names = [part.name for part in all_parts(word.parts) if isinstance(part, Variable) and not part.name.isdigit()]
     for each in flow.script.named("source", ".", "eval") if names else ():
         bindings = (flow.script.bindings.get(name, ()) for name in names)

@@ -227,6 +227,15 @@ class Invocation:
         self.inner: list[Invocation] | None = None  # the commands of the code that it runs, where all that is known
         self.call: Invocation | None = None  # of the function that it stands in
 
+    def again(self, frame: Frame, launcher: "Invocation | None") -> "Invocation":
+        """The same words in another frame of the same code, with nothing yet of what they lead to."""
+        other = Invocation(frame, self.command, self.words, self.name, self.entry, launcher)
+        other.subcommands, other.options, other.operands = self.subcommands, self.options, self.operands
+        other.interface, other.first_argument = self.interface, self.first_argument
+        other.is_opened, other.handed = self.is_opened, self.handed
+        other.script_file, other.inline_code = self.script_file, self.inline_code
+        return other
+
     @property
     def span(self) -> Span:
         """The whole command, with any launcher."""

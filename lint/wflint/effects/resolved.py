@@ -75,27 +75,36 @@ class Resolved:
                         found.setdefault(name, []).append((listed, target))
         return found
 
-    def add(self, invocations: list[Invocation]) -> None:
-        """A command's launchers and its program."""
-        for invocation in invocations:
+    def add(self, invocations: list[Invocation], effects: list[list[EffectEntry]]) -> None:
+        """A command's launchers and its program, with what `listed_effects` gives for each."""
+        for invocation, listed in zip(invocations, effects, strict=True):
             invocation.index = len(self.invocations)
             self.invocations.append(invocation)
-            if "effects" in invocation.entry and not invocation.only_informs:
-                self.add_effects(invocation.entry["effects"], invocation)
-            if invocation.entry.get("container") in ("runs", "creates") and not invocation.only_informs:
-                self.add_effects([_NEW_CONTAINER], invocation)
-        command = invocation.command
-        self._programs[invocation.frame, command] = invocation
-        if command.output and command.output.operator != ">&":
-            self.add_effects([_REDIRECTION], invocation)
-        if _runs_own_script(invocation):
-            self.add_effects([_OWN_SCRIPT], invocation)
+            if listed:
+                self.add_effects(listed, invocation)
+        self._programs[invocation.frame, invocation.command] = invocation
 
     def add_effects(self, listed: list[EffectEntry], invocation: Invocation | None) -> None:
         for entry in listed:
-            options = (each for each in entry.get("if", ()) if "=" not in each and "~" not in each)
-            if invocation is None or all(_may_hold(each, invocation) for each in options):
-                self.effects.setdefault(entry["does"], []).append(Listed(entry, invocation))
+            self.effects.setdefault(entry["does"], []).append(Listed(entry, invocation))
+
+
+def listed_effects(invocation: Invocation, is_last: bool) -> list[EffectEntry]:
+    """Those that its words allow in some scenario. The last program of a command also has those of the command."""
+    entry, output = invocation.entry, invocation.command.output
+    found: list[EffectEntry] = []
+    if ("effects" in entry or "container" in entry) and not invocation.only_informs:
+        for effect in entry.get("effects", ()):
+            options = (each for each in effect.get("if", ()) if "=" not in each and "~" not in each)
+            if "if" not in effect or all(_may_hold(each, invocation) for each in options):
+                found.append(effect)
+        if entry.get("container") in ("runs", "creates"):
+            found.append(_NEW_CONTAINER)
+    if is_last and output and output.operator != ">&":
+        found.append(_REDIRECTION)
+    if is_last and _runs_own_script(invocation):
+        found.append(_OWN_SCRIPT)
+    return found
 
 
 def _may_hold(condition: str, invocation: Invocation) -> bool:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import cast
 
 from wflint.catalog import entries
+from wflint.catalog.entries import EffectEntry
 from wflint.effects.action_code import input_frames, starts_container
 from wflint.effects.branches import is_dead
 from wflint.effects.command_line import read_command
@@ -12,9 +13,10 @@ from wflint.effects.containers import container_start
 from wflint.effects.flow.base import Flow
 from wflint.effects.following import follow, forwarded, leads_on
 from wflint.effects.frames import ContainerStart, Frame, Invocation
-from wflint.effects.resolved import Resolved
+from wflint.effects.resolved import Resolved, listed_effects
 from wflint.model.text import Text
 from wflint.model.workflow import Step
+from wflint.project.project import Project, analysis
 from wflint.scenarios.contexts import Place
 from wflint.scenarios.memo import NOT_YET
 from wflint.scenarios.runs import JobRun
@@ -30,6 +32,12 @@ MAX_COMMANDS = 4000  # of one step
 _MAX_STEPS_BACK = 32
 Functions = dict[str, tuple[Frame, Block]]
 Opener = Callable[[Flow, Invocation], list[Frame]]
+_Reading = tuple[list[Invocation], list[list[EffectEntry]], bool]  # with their effects, and whether the last leads on
+
+
+@analysis
+def _readings(project: Project) -> dict[tuple[Command, bool], _Reading]:
+    return {}
 
 
 def code_of(step: Step) -> Text | None:
@@ -53,6 +61,7 @@ class _Walk:
     def __init__(self, step: Step, frames: list[Frame], flow: Flow | None = None) -> None:
         self.found = Resolved()
         self._flow = flow
+        self._readings = _readings(flow.place.run.dry_run) if flow else {}
         self._wrappings: set[tuple[Frame, Command]] = set()
         self._called: set[tuple[Frame, Block]] = set()
         if step.action_name:
@@ -91,10 +100,10 @@ class _Walk:
         # The step's own frames are shared by all scenarios, so their branches stay open.
         if self._flow and frame.caller and command.blocks and is_dead(self._flow.within(frame), command):
             return
-        invocations = read_command(frame, command, known)
+        invocations, effects, may_lead_on = self._read(frame, command, known)
         for each in invocations:
             each.call = call
-        self.found.add(invocations)
+        self.found.add(invocations, effects)
         last = invocations[-1]
         if len(invocations) == 1 and last.name in known and "/" not in last.words[0].prefix:
             home, block = known[last.name]
@@ -104,10 +113,24 @@ class _Walk:
                 if last.inner is not None:
                     self._wrappings.add((home, wrapping))
             self._add_function(home, block, known, last)
-        elif (frame, command) in self._wrappings:
+        elif self._wrappings and (frame, command) in self._wrappings:
             last.inner = []  # what it runs is followed at each call
-        elif leads_on(last):
+        elif may_lead_on:
             self._follow(last, known)
+
+    def _read(self, frame: Frame, command: Command, known: Functions) -> _Reading:
+        """The words of a script that many steps or scenarios run are sorted once."""
+        key = command, bool(known and command.words) and command.words[0].prefix.removesuffix(".exe") in known
+        if (first := self._readings.get(key)) is not None:
+            again: list[Invocation] = []
+            for each in first[0]:
+                again.append(each.again(frame, again[-1] if again else None))
+            return again, first[1], first[2]
+        invocations = read_command(frame, command, known)
+        last = invocations[-1]
+        effects = [listed_effects(each, each is last) for each in invocations]
+        first = self._readings[key] = invocations, effects, leads_on(last)
+        return first
 
     def _follow(self, invocation: Invocation, known: Functions, opener: Opener | None = None) -> None:
         found = self.found
@@ -206,7 +229,8 @@ def resolve(place: Place, flow_type: type[Flow]) -> Resolved:
     if not written.leads_on or site in run.dry_run.resolving:
         return written
     # A probe, so that scenarios which pass other values but run the same commands share what is found in those.
-    run.unnoticed(run.probe, _resolution, site, flow_type)
+    if not site.varies:
+        run.unnoticed(run.probe, _resolution, site, flow_type)
     return site.resolution or run.probe(_resolution, site, flow_type)
 
 
@@ -219,7 +243,7 @@ def _resolution(run: JobRun, site: Site, flow_type: type[Flow]) -> Resolved:
 def may_vary(place: Place, flow_type: type[Flow]) -> bool:
     """Whether other scenarios may resolve the step otherwise. Asking does not tell this one apart from them."""
     assert place.site is not None
-    if place.site.resolution is None:
+    if place.site.resolution is None and not place.site.varies:
         place.run.unnoticed(resolve, place, flow_type)
     return place.site.resolution is None
 
@@ -234,7 +258,9 @@ def _resolve(flow: Flow) -> Resolved:
         state.resolving.discard(site)
     if not flow.place.run.probed:
         site.resolution = found
-    elif (same := state.answers.setdefault((site, found.content), found)) is not found:
+    else:
+        site.varies = True
+    if site.varies and (same := state.answers.setdefault((site, found.content), found)) is not found:
         return cast(Resolved, same)
     for frame in found.frames:
         if frame.caller and (file := frame.text.scalar.file) is not site.step.node.file:

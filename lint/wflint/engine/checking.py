@@ -25,7 +25,7 @@ from wflint.engine.foreign import brought_home
 from wflint.engine.redaction import Redactor
 from wflint.errors import UsageError
 from wflint.project.repository import YAML_SUFFIXES
-from wflint.scenarios.memo import distinct
+from wflint.scenarios.memo import gathered
 from wflint.scenarios.timeline import Site
 from wflint.source.nodes import Mapping
 
@@ -118,22 +118,14 @@ class Checker:
         found: list[Finding] = []
         if rule.subject is JobRun:
             for runs in subjects:
-                for _, findings in distinct(runs, self._check_job, check):
-                    found += findings
+                found += gathered(runs, check, facts)
         elif rule.subject is StepRun:
             for site, runs in subjects:
-                for _, findings in distinct(runs, self._check_step, site, check):
-                    found += findings
+                found += gathered(runs, _check_step, site, check, facts)
         else:
             for subject in subjects:
                 found += check(subject, facts)
         return found
-
-    def _check_job(self, run: JobRun, check: Check) -> list[Finding]:
-        return [*check(run, self.facts)]
-
-    def _check_step(self, run: JobRun, site: Site, check: Check) -> list[Finding]:
-        return [*check(StepRun(run, site), self.facts)]
 
     def _with_chain(self, finding: Finding, definition: Definition) -> Finding:
         """A finding in a script or a Makefile shows the way there from the step, and has no fix."""
@@ -163,6 +155,10 @@ class Checker:
             span = finding.span.span if isinstance(finding.span, Label) else finding.span
             # A key may be any object, but a result has to pass between processes.
             yield Reported(rule, finding._replace(key=hash(finding.key)), span, finding.severity or rule.severity)
+
+
+def _check_step(run: JobRun, site: Site, check: Check, facts: Facts) -> Iterable[Finding]:
+    return check(StepRun(run, site), facts)
 
 
 def one_for_each_cause(results: Iterable[Result]) -> list[Reported]:

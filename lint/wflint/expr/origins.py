@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import Enum
+from operator import itemgetter
 from typing import NamedTuple
 
 from wflint.source.file import Span
@@ -71,6 +72,7 @@ class Origin(NamedTuple):
 
 Origins = tuple[Origin, ...]
 _new = tuple.__new__  # twice as fast as the constructor
+_source = itemgetter(0, 1, 3, 4)  # all but the trail
 
 
 def merge(groups: Iterable[Origins]) -> Origins:
@@ -81,11 +83,12 @@ def merge(groups: Iterable[Origins]) -> Origins:
     distinct: dict[tuple[OriginKind, str, bool, str], Origin] = {}
     for group in filled:
         for origin in group:
-            distinct.setdefault((origin.kind, origin.name, origin.carried, origin.form), origin)
-    merged = list(distinct.values())
-    if len(merged) > _MAX_ORIGINS:
-        merged.sort(key=lambda origin: origin.kind in (OriginKind.ENV, OriginKind.OUTPUT, OriginKind.INPUT))
-    return tuple(merged[:_MAX_ORIGINS])
+            if (source := _source(origin)) not in distinct:
+                distinct[source] = origin
+    if len(distinct) <= _MAX_ORIGINS:
+        return tuple(distinct.values())
+    stations = (OriginKind.ENV, OriginKind.OUTPUT, OriginKind.INPUT)
+    return tuple(sorted(distinct.values(), key=lambda origin: origin.kind in stations)[:_MAX_ORIGINS])
 
 
 def influence(origins: Origins) -> Origins:

@@ -277,7 +277,8 @@ def display(option: Option) -> str:
 
 def _as_text(option: Option) -> Option:
     if isinstance(option, Unknown):
-        return Unknown("string", option.symbol, option.truthy or None)
+        is_text = option.kind == "string" and option.truthy is not False
+        return option if is_text else Unknown("string", option.symbol, option.truthy or None)
     return option if isinstance(option, Holes) else to_text(option)
 
 
@@ -300,20 +301,20 @@ def option_identity(option: Option) -> Hashable:
 
 def _joined(options: Iterable[Option]) -> Option:
     parts: list[str | Unknown] = []
-    pending: list[str] = []
-    size = 0
+    text, size = "", 0
     for option in options:
         if isinstance(option, str):
-            pending.append(option)
+            text += option
             continue
         for part in option.parts if isinstance(option, Holes) else (option,):
-            if isinstance(part, Unknown):
-                parts += [text, part] if (text := "".join(pending)) else [part]
+            if isinstance(part, str):
+                text += part
+            elif isinstance(part, Unknown):
+                parts += (text, part) if text else (part,)
                 size += len(text) + 100
-                pending = []
+                text = ""
             else:
-                pending.append(to_text(part))
-    text = "".join(pending)
+                text += to_text(part)
     if size + len(text) > MAX_TEXT:
         return Unknown("string")
     if not parts:
@@ -328,9 +329,11 @@ def concatenate(values: Sequence[Value]) -> Value:
     choices: list[tuple[Option, ...]] = []
     combinations = 1
     for value in values:
-        fits = combinations * len(value.options) <= MAX_OPTIONS
-        choices.append(value.options if fits else (value.only,))
-        combinations *= len(choices[-1])
+        options = value.options
+        if len(options) != 1:
+            options = options if combinations * len(options) <= MAX_OPTIONS else (value.only,)
+            combinations *= len(options)
+        choices.append(options)
     origins = merge([value.origins for value in values])
     if combinations == 1:
         return Value((_joined([choice[0] for choice in choices]),), origins)

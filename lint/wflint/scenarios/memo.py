@@ -91,14 +91,16 @@ class Scenario:
             result = compute(*arguments)
         finally:
             self.probed = outer
+        self.keep(results, probed, result)
+        return probed, result
+
+    def keep(self, results: Results, probed: Probes, result: object) -> None:
         for probes, pick, by_answers in results:
             if probes == probed:
                 by_answers[pick(self._answers)] = result
-                break
-        else:
-            pick = itemgetter(*probed) if probed else _pick_nothing
-            results.append((probed, pick, {pick(self._answers): result}))
-        return probed, result
+                return
+        pick = itemgetter(*probed) if probed else _pick_nothing
+        results.append((probed, pick, {pick(self._answers): result}))
 
 
 class Passing(Generic[_S]):
@@ -126,3 +128,21 @@ def distinct(scenarios: Iterable[_S], question: Callable[..., _T], *arguments: A
             yield scenario, answer
             if not probes:
                 return
+
+
+def gathered(scenarios: Iterable[_S], question: Callable[..., Iterable[_T]], *arguments: Any) -> list[_T]:
+    """All that `question(scenario, *arguments)` yields, asked as in `distinct`."""
+    found: list[_T] = []
+    results: Results = []
+    for scenario in scenarios:
+        if not results or scenario.look_up(results) is None:
+            outer = scenario.probed
+            probed = scenario.probed = {}
+            try:
+                found += question(scenario, *arguments)
+            finally:
+                scenario.probed = outer
+            if not probed:
+                break
+            scenario.keep(results, probed, None)
+    return found

@@ -29,7 +29,7 @@ class StepScope:
 class Site:
     """A step at one place of one timeline. `inner` holds the steps of the composite action that it uses."""
 
-    __slots__ = ("step", "scope", "timeline", "order", "inner", "is_conditional", "resolution")
+    __slots__ = ("step", "scope", "timeline", "order", "inner", "is_conditional", "resolution", "varies")
 
     def __init__(self, step: Step, scope: StepScope, timeline: "Timeline") -> None:
         self.step = step
@@ -38,6 +38,7 @@ class Site:
         self.order = len(timeline.sites)
         self.inner: StepScope | None = None
         self.resolution: Any = None  # kept here by the resolver, where it is the same in every scenario
+        self.varies = False  # it has been resolved, and other scenarios may resolve it otherwise
         self.is_conditional: bool = bool(step.condition or (scope.caller and scope.caller.is_conditional))
 
     @property

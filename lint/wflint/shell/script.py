@@ -65,6 +65,11 @@ class Script:
         """The commands that change its directory."""
         return self.named("cd", "pushd", "popd")
 
+    @cached_property
+    def repeated_blocks(self) -> list[Block]:
+        """Its loops and functions, whose commands may run more than once."""
+        return [block for block in self.blocks if block.kind in ("loop", "function")]
+
     def within(self, block: Block) -> list[Command]:
         return self._by_block.get(block, [])
 

@@ -6,7 +6,7 @@ from typing import Self
 
 from wflint.effects.frames import Frame, Invocation
 from wflint.expr.origins import Hop
-from wflint.expr.values import Value
+from wflint.expr.values import MAX_TEXT, Value
 from wflint.model.text import Stretch
 from wflint.scenarios.contexts import Place
 from wflint.shell.script import Command
@@ -36,7 +36,10 @@ class Flow(ABC):
         return self.code.source_of(stretch)
 
     def word(self, word: Word) -> Value:
-        return self.parts(word.parts).at(self.hop(word.start, word.end))
+        written = Hop(self.code.scalar, word.start, word.end)
+        if word.literal is not None and len(word.literal) <= MAX_TEXT:
+            return Value((word.literal,), (), None, written)
+        return self.parts(word.parts).at(written)
 
     @abstractmethod
     def parts(self, parts: Iterable[Part]) -> Value: ...

@@ -34,7 +34,9 @@ class ScriptFlow(Flow):
 
     def part(self, part: Part) -> Value:
         if isinstance(part, Chars):
-            return Value.of(part.text)
+            return Value((part.text,))
+        if isinstance(part, Variable):
+            return self._expand(part)
         if isinstance(part, Placeholder) and not self.code.expressions:
             outer, pasted = self.frame.pasted.get(part.start, (None, part))
             return self.within(outer).part(pasted) if outer else UNKNOWN_TEXT
@@ -42,8 +44,6 @@ class ScriptFlow(Flow):
             found = self.code.expressions
             embedded = found[bisect_right(found, part.start, key=lambda each: each.start) - 1]
             return self.place.embedded(self.code, embedded).as_text()
-        if isinstance(part, Variable):
-            return self._expand(part)
         if isinstance(part, Substitution):
             return self._substitute(part)
         return self._computed(part)
@@ -91,6 +91,8 @@ class ScriptFlow(Flow):
             tested = self.variable(tests[-1].variable, tests[-1].at - 1)
             return text_from(reshaped(tested, "filtered" if tests[-1].is_narrow else "cut"))
         bindings = script.bindings.get(name, [])
+        if not bindings and name not in matches(script) and name not in masks_by_variable(script):
+            return self.inherited(name)
         count = bisect_right(bindings, at, key=lambda binding: binding.at)
         value = self._assigned(name, at, bindings, count)
         since = bindings[count - 1].at if count else 0
@@ -144,9 +146,11 @@ class ScriptFlow(Flow):
 
     def _assigned(self, name: str, at: int, bindings: list[Binding], count: int) -> Value:
         # A later assignment counts where a loop or a function can bring the script back here.
-        is_revisited = any(self._may_precede(binding, at) for binding in bindings[count : count + _MAX_BINDINGS])
+        is_revisited = count < len(bindings) and self._may_precede(bindings[count : count + _MAX_BINDINGS], at)
         candidates = [UNKNOWN_TEXT] if is_revisited or count > _MAX_BINDINGS else []
         for binding in reversed(bindings[max(0, count - _MAX_BINDINGS) : count]):
+            if not binding.blocks:
+                return Value.either([*candidates, self._bound(binding)])
             taken = [self.frame.taken.get(block) for block in binding.blocks]
             apart = [
                 b.kind for b, is_taken in zip(binding.blocks, taken, strict=True) if not (is_taken or b.contains(at))
@@ -157,12 +161,12 @@ class ScriptFlow(Flow):
                     return Value.either(candidates)
         return Value.either([*candidates, self.inherited(name)])
 
-    def _may_precede(self, binding: Binding, at: int) -> bool:
+    def _may_precede(self, later: list[Binding], at: int) -> bool:
         assert self.script is not None
         return any(
-            block.header <= at < block.end and (block.kind == "function" or block in binding.blocks)
-            for block in self.script.blocks
-            if block.kind in ("loop", "function")
+            block.kind == "function" or any(block in binding.blocks for binding in later)
+            for block in self.script.repeated_blocks
+            if block.header <= at < block.end
         )
 
     def given_to(self, invocation: Invocation, name: str, is_same_shell: bool = True) -> Value | None:

@@ -37,7 +37,7 @@ class BuildImage(Fallible):
 
     @property
     def _operands(self) -> list[Operand]:
-        return [each for each in self.contexts if each.value.text != ""]
+        return [each for each in self.contexts if (each.word and each.word.prefix) or each.value.text != ""]
 
     @property
     def context(self) -> Operand | None:

@@ -42,6 +42,8 @@ class _Run(NamedTuple):
 
 def check_arguments(project: Project, run: StepRun) -> Iterator[Problem]:
     for invocation in run.resolved.invocations:
+        if not (invocation.script_file or invocation.launcher or "runs_python" in invocation.entry):
+            continue
         use = Fallible(run, {}, invocation)
         script = _python_run(use, invocation) if invocation.words else None
         if script is None or not (outline := _program(project, script.file, True)) or not is_meant_to_work(use):
@@ -191,9 +193,10 @@ def _problem(use: Fallible, script: _Run, rejection: Rejection, operand: Operand
 
 def check_run_bits(project: Project, run: StepRun) -> Iterator[Problem]:
     for invocation in run.resolved.invocations:
-        word, use = invocation.script_file, Fallible(run, {}, invocation)
+        word = invocation.script_file
         if word is None or word is not invocation.words[0] or not _is_started_by_system(invocation):
             continue
+        use = Fallible(run, {}, invocation)
         path = use.given(word).path
         inner = repository_path(run.place, path)
         if not inner or _is_executable(project, inner) is not False:
