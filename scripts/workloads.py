@@ -95,6 +95,17 @@ def tracked_files(count: int) -> Files:
     return files | _running(f"python src/p{n}/m0.py" for n in range(count // 100))
 
 
+def concurrency_groups(count: int) -> Files:
+    group = "concurrency: {group: '${{ github.workflow }}-${{ github.ref }}', cancel-in-progress: true}\n"
+    job = f"{_HEAD}  test:\n{_MACHINE}    steps:\n      - run: make\n"
+    return {f"w{n}": f"name: Part {n}\n{group}{job}" for n in range(count)}
+
+
+def unknown_needs(count: int) -> Files:
+    jobs = (f"  build-{n}:\n    needs: biuld-{n + 1}\n{_MACHINE}    steps:\n      - run: make\n" for n in range(count))
+    return {"ci": _HEAD + "".join(jobs)}
+
+
 def call_chain(legs: int = 256, levels: int = 10) -> Files:
     def call(level: int, value: str) -> str:
         return f"    uses: ./.github/workflows/l{level}.yml\n    with:\n      part: ${{{{ {value} }}}}\n"
@@ -123,4 +134,6 @@ GROWING: dict[str, tuple[Callable[[int], Files], int]] = {
     "called scripts": (called_scripts, 50),
     "make targets": (make_targets, 50),
     "tracked files": (tracked_files, 2000),
+    "workflows with concurrency groups": (concurrency_groups, 180),
+    "unknown `needs`": (unknown_needs, 180),
 }
