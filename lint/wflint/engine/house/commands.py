@@ -160,9 +160,13 @@ def _image_of(start: ContainerStart, subject: Subject) -> Value:
     return known(Unknown("string"), lambda: subject.span)
 
 
+def pulls_image(command: Invocation) -> bool:
+    return "needs_daemon" in command.entry and command.title == f"{command.name} pull" and bool(command.operands)
+
+
 def image(subject: Subject) -> Value:
     command = subject.command
     if command.entry.get("container") in ("runs", "creates"):
         start = container_start(_flow(subject), command)
         return _image_of(start, subject) if start else UNSET
-    return UNSET
+    return _flow(subject).word(command.operands[-1]) if pulls_image(command) else UNSET

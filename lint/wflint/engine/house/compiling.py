@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from wflint.api import Facts, Finding, Job, Problem, Rule, Severity, Step, Text, Workflow, code, listing, nearest, rule
+from wflint.api.findings import Check
 from wflint.engine.house.judging import Judge, Terms
 from wflint.engine.house.properties import KINDS
 from wflint.engine.house.vetting import Vetter
@@ -45,9 +46,8 @@ def compile_rule(key: Scalar, body: Node) -> tuple[Rule | None, list[Problem]]:
 
 def _as_rule(id: str, severity: Severity, terms: Terms, page: str) -> Rule:
     judge = Judge(terms)
-    subject, method = {"workflow": (Workflow, judge.workflow), "job": (Job, judge.job)}.get(
-        terms.kind, (Step, judge.step)
-    )
+    subject = {"workflow": Workflow, "job": Job}.get(terms.kind, Step)
+    method: Check = getattr(judge, subject.__name__.lower())
 
     def check(whole: Any, facts: Facts) -> Iterable[Finding]:
         return method(whole, facts)

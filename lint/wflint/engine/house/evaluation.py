@@ -22,7 +22,7 @@ from wflint.expr.functions import PURE_FUNCTIONS, EvaluationError
 from wflint.expr.logic import all_hold
 from wflint.expr.operators import STAR, compare, index
 from wflint.expr.origins import Hop
-from wflint.expr.syntax import Access, Call, Comparison, Context, Expr, Logical, Not, Star, reference
+from wflint.expr.syntax import Call, Comparison, Expr, Literal, Logical, Not, Reference, Star, reference
 from wflint.expr.values import NULL, UNKNOWN, Array, Object, Option, Value, members_of, to_text
 from wflint.source.nodes import Scalar
 
@@ -34,18 +34,22 @@ class Read(NamedTuple):
 
     name: str
     value: Value
-    subject: Subject | None
+    subject: Subject
     is_item: bool = False
+
+    def of_item(self, item: Value) -> "Read":
+        subject = item.subject if isinstance(item, Part) else self.subject._replace(item=item)
+        return Read(self.name, item, subject, is_item=True)
 
 
 class Evaluation(Evaluator):
     """GitHub's evaluator with our properties and functions, and without its conversions of what is not set.
 
-    `deciding` holds the reads that settled the last result, and `doubts` those that were unknown.
-    Without a subject, all but the `fixed` properties are unknown.
+    `deciding` holds the reads that settled the last result, one for each finding, and `doubts` those that left it
+    unknown. Without a subject, all but the `fixed` properties are unknown.
     """
 
-    __slots__ = ("subject", "fixed", "deciding", "doubts", "_list_name")
+    __slots__ = ("subject", "fixed", "deciding", "doubts", "_operands", "_list_name")
 
     def __init__(self, scalar: Scalar, subject: Subject | None, fixed: Mapping[str, Value] = {}) -> None:
         super().__init__(self, scalar)
@@ -53,6 +57,7 @@ class Evaluation(Evaluator):
         self.fixed = fixed
         self.deciding: list[Read] = []
         self.doubts: list[Read] = []
+        self._operands: list[list[Read]] = []  # what settled each operand so far of the current node
         self._list_name = "item"
 
     def result(self, node: Expr) -> Value:
@@ -69,103 +74,111 @@ class Evaluation(Evaluator):
         return UNKNOWN
 
     def evaluate(self, node: Expr) -> Value:
-        if isinstance(node, Access | Context) and (found := reference(node)):
-            return self._reference(found.path, found.keys, node)
-        if isinstance(node, Comparison):
-            return self._comparison(node)
-        if isinstance(node, Logical | Not):
-            before = len(self.doubts)
-            value = super().evaluate(node)
-            if value.truth is not None:
-                del self.doubts[before:]
-            return value
+        if isinstance(node, Literal):
+            self._operands.append([])
+            return Value((node.value,))
+        outer, subject, doubted = self._operands, self.subject, len(self.doubts)
+        self._operands = []
+        try:
+            value, self.deciding = self._settled(node)
+        finally:
+            self._operands, self.subject = outer, subject
+        outer.append(self.deciding)
+        if len(self.doubts) > doubted and not _is_vague(value):
+            del self.doubts[doubted:]
+        return value
+
+    def _settled(self, node: Expr) -> tuple[Value, list[Read]]:
+        if found := reference(node):
+            return self._reference(found)
         if isinstance(node, Call) and node.name in QUANTIFIERS:
             return self._quantified(node)
         if isinstance(node, Call) and node.name in ("contains", "matches"):
             return self._search(node)
-        return super().evaluate(node)
+        if isinstance(node, Comparison):
+            value = answer(_compared(node.operator, *map(self.evaluate, node.children)))
+        else:
+            value = super().evaluate(node)
+        operands = self._operands
+        if isinstance(node, Logical):
+            # An operand that ends the chain decides alone. Otherwise the last is most likely the point of it.
+            operands = operands[-1:] if value.truth is (node.operator == "||") else operands[::-1]
+        deciding = next(filter(None, operands), [])
+        if (
+            isinstance(node, Not)
+            and reference(node.children[0])
+            and deciding
+            and isinstance(deciding[0].value.only, Array)
+        ):
+            deciding = [deciding[0].of_item(item) for item in items_of(deciding[0].value) if item is not MORE]
+        return value, deciding
 
-    def _reference(self, path: tuple[str, ...], key_nodes: tuple[Expr, ...], node: Expr) -> Value:
-        subject, found = self.subject, property_at(path)
+    def _reference(self, written: Reference) -> tuple[Value, list[Read]]:
+        subject, path = self.subject, written.path
         if subject is None:
-            return self.fixed.get(".".join(path), UNKNOWN)
-        keys = [STAR if isinstance(key, Star) else self.evaluate(key) for key in key_nodes[1:]]
-        name = self.scalar.text[node.start : node.end]
+            return self.fixed.get(written.name, UNKNOWN), []
+        keys = [STAR if isinstance(key, Star) else self.evaluate(key) for key in written.keys[1:]]
+        name, found = self.scalar.text[written.start : written.end], property_at(path)
         if path[0] == "item":
             read = Read(self._list_name, _member(subject.item, keys), subject, is_item=True)
-        elif found:
-            read = Read(name, _read(subject, found[0], keys[found[1] - 1 :]), subject)
         else:
-            # Where a context is read, there is nothing to change.
-            value = self.lookup(path[0], keys)
-            self.doubts += [Read(name, value, subject)] if _is_vague(value) else []
-            return value
-        value = read.value
-        self.doubts += [read] if _is_vague(value) else []
-        self.deciding = [read]
-        return value
+            value = _read(subject, found[0], keys[found[1] - 1 :]) if found else self.lookup(path[0], keys)
+            read = Read(name, value, subject)
+        if _is_vague(read.value):
+            self.doubts.append(read)
+        # An event or a matrix cell is the scenario, and not what is wrong with it.
+        return read.value, [read] if found or path[0] == "item" else []
 
-    def _comparison(self, node: Comparison) -> Value:
-        left = self.evaluate(node.children[0])
-        deciding = self.deciding
-        right = self.evaluate(node.children[1])
-        self.deciding = deciding if reference(node.children[0]) and deciding else self.deciding
-        return answer(_compared(node.operator, left, right))
-
-    def _search(self, node: Call) -> Value:
-        whole = self.evaluate(node.children[0])
-        source = self.deciding[0] if self.deciding and reference(node.children[0]) else None
-        before = self.deciding
-        part = self.evaluate(node.children[1])
-        self.deciding = before if source else self.deciding
+    def _search(self, node: Call) -> tuple[Value, list[Read]]:
+        """What is found decides: an item of a list, or the place in a script."""
+        whole, part = map(self.evaluate, node.children)
+        reads = self._operands[0] if reference(node.children[0]) else []
+        usual = self._operands[0] or self._operands[1]
         if node.name == "contains" and isinstance(whole.only, Array | Object):
             answers = [(item, None if item is MORE else _compared("==", item, part)) for item in items_of(whole)]
-            hits = [item for item, truth in answers if truth]
-            if hits and source:
-                self.deciding = [source._replace(value=item, is_item=True) for item in hits]
-            return answer(bool(hits) or (None if any(truth is None for _, truth in answers) else False))
+            hits = [read.of_item(item) for read in reads for item, truth in answers if truth]
+            return answer(_any_holds([truth for _, truth in answers])), hits or usual
         if node.name == "contains":
             truth, pattern = PURE_FUNCTIONS["contains"]([whole, part]).truth, f"(?i){re.escape(part.display)}"
         else:
             pattern = part.display
             found = {re.search(pattern, text) is not None for text in whole.texts}
             truth = found.pop() if whole.is_known and len(found) == 1 else None
-        if truth and source:
-            self.deciding = [source._replace(value=_narrowed(source.value, pattern))]
-        return answer(truth)
+        return answer(truth), [hit for read in reads if truth for hit in _in_script(read, pattern)] or usual
 
-    def _quantified(self, node: Call) -> Value:
+    def _quantified(self, node: Call) -> tuple[Value, list[Read]]:
         """`all` is settled by the items that fail its test, and `any` by those that pass."""
-        whole, outer = self.evaluate(node.children[0]), self.subject
-        if outer is None or whole is ELSEWHERE:
-            return UNKNOWN
-        source, outer_name = self.deciding, self._list_name
-        name = self._list_name = self.scalar.text[node.children[0].start : node.children[0].end]
+        whole, outer_name = self.evaluate(node.children[0]), self._list_name
+        if self.subject is None:
+            return UNKNOWN, []
+        source = Read(self.scalar.text[node.children[0].start : node.children[0].end], whole, self.subject)
         answers: list[bool | None] = []
         settling: list[Read] = []
         for item in items_of(whole):
             if item is MORE or len(node.children) == 1:
                 answers.append(None if item is MORE else True)
                 continue
-            inner = self.subject = item.subject if isinstance(item, Part) else outer._replace(item=item)
-            self.deciding, before = [], len(self.doubts)
+            read, doubted = source.of_item(item), len(self.doubts)
+            self.subject, self._list_name = read.subject, source.name
             truth = self.evaluate(node.children[1]).truth
-            # A job that only calls a workflow has no runner to fail the test.
-            is_moot = truth is None and isinstance(item, Part) and only_elsewhere(self.doubts[before:])
-            answers += [] if is_moot and node.name == "all" else [truth]
-            if truth is (node.name == "any") and node.name != "count":
-                settling += self.deciding or [Read(name, item, inner, is_item=True)]
-        self.subject, self._list_name, self.deciding = outer, outer_name, settling or source
+            if node.name == "all" and truth is None and is_decided_elsewhere(self.doubts[doubted:]):
+                del self.doubts[doubted:]  # such as the runner of a job that only calls a workflow
+                continue
+            answers.append(truth)
+            if node.name != "count" and truth is (node.name == "any"):
+                settling += self._operands[-1] or [read]
+        self._list_name, deciding = outer_name, settling or self._operands[0]
         if node.name == "count":
-            sure = answers.count(True)
-            return UNKNOWN if None in answers else Value.of(float(sure))
-        if node.name == "all":
-            return answer(all_hold(answers))
-        return answer(True if True in answers else None if None in answers else False)
+            return (UNKNOWN if None in answers else Value.of(float(answers.count(True)))), deciding
+        return answer(all_hold(answers) if node.name == "all" else _any_holds(answers)), deciding
 
 
-def only_elsewhere(doubts: list[Read]) -> bool:
-    return bool(doubts) and any(read.value is ELSEWHERE for read in doubts)
+def is_decided_elsewhere(doubts: list[Read]) -> bool:
+    return any(read.value is ELSEWHERE for read in doubts)
+
+
+def _any_holds(answers: list[bool | None]) -> bool | None:
+    return True if True in answers else None if None in answers else False
 
 
 def _is_vague(value: Value) -> bool:
@@ -202,6 +215,12 @@ def _member(value: Value, keys: list[Value]) -> Value:
         inner = [_member(each, keys[1:]) for each in members_of(value.only)]
         flat = (item for each in inner for item in (items_of(each) if STAR in keys[1:] else [each]))
         return listed(each for each in flat if not isinstance(each, Unset))
+    if (
+        isinstance(value.only, Array)
+        and MORE in value.only.items
+        and value.only.items.index(MORE) <= (keys[0].number or 0)
+    ):
+        return UNKNOWN
     member = index(Value(value.options), keys[0])
     if member is NULL:
         return Unset(value.locate) if isinstance(value, Placed) else UNSET
@@ -228,9 +247,14 @@ def _alike(left: Option, right: Option) -> tuple[Option, Option]:
     return (left, to_text(right)) if isinstance(right, bool) and isinstance(left, str) else (left, right)
 
 
-def _narrowed(value: Value, pattern: str) -> Value:
-    """The part of a script that a search found."""
-    written = value.written
-    if written and "\n" in written.text and (match := re.search(pattern, written.scalar.text)) and match[0]:
-        return Value((match[0],), written=Hop(written.scalar, *match.span()))
-    return value
+def _in_script(read: Read, pattern: str) -> list[Read]:
+    """Each match, if the value is a text of several lines."""
+    written = read.value.written
+    if written is None or "\n" not in written.text:
+        return []
+    hops = (Hop(written.scalar, *match.span()) for match in re.finditer(pattern, written.scalar.text) if match[0])
+    return [read._replace(value=_matched(hop), is_item=True) for hop in hops]
+
+
+def _matched(hop: Hop) -> Value:
+    return Placed(hop.text, lambda: hop.span)

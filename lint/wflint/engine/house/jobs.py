@@ -21,7 +21,7 @@ from wflint.engine.house.readings import (
     mapped,
 )
 from wflint.expr.values import FALSE, TRUE, UNKNOWN, Object, Option, Unknown
-from wflint.model.parts import Container, Permissions
+from wflint.model.parts import Concurrency, Container, Permissions
 from wflint.model.text import Table
 from wflint.queries.security.trust import gates
 from wflint.queries.token_use.forks import conditions, may_test_for_forks
@@ -45,6 +45,23 @@ def under(subject: Subject, parent: Node, key: str) -> Value:
     value = subject.run.value_of(node)
     entry = parent.entry(key)
     return Placed(value.only, lambda: entry.key.span) if entry and isinstance(value.only, Object) else value
+
+
+def concurrency(subject: Subject, section: Concurrency | None) -> Value:
+    """In its long form, with GitHub's default."""
+    if section is None:
+        return UNSET
+    cancels = section.cancel_in_progress
+    members = {
+        "group": evaluated(subject, section.group),
+        "cancel-in-progress": subject.run.value(cancels) if cancels else _at(False, section.span),
+        "queue": evaluated(subject, section.queue),
+    }
+    return _at(Object(members), section.span)
+
+
+def switch(subject: Subject, text: Text | None, default: bool = False) -> Value:
+    return as_setting(subject.place.value(text)) if text else answer(default)
 
 
 def settings(subject: Subject, *tables: Table) -> Value:
@@ -95,6 +112,8 @@ def of_runner(get: Callable[[Runner], Option]) -> Getter:
 
 def runs_on(subject: Subject) -> Value:
     runner = subject.run.runner
+    if runner.group and not runner.labels:
+        return runner.group
     return runner.labels[0] if len(runner.labels) == 1 else labels(subject)
 
 
@@ -158,6 +177,12 @@ def level(held: Token, scope: str) -> Value:
 
 def _level_span(block: Permissions, scope: str) -> Span:
     return block.scopes[scope].span if scope in block.scopes else block.node.span if block.blanket else block.span
+
+
+def declared_level(subject: Subject, scope: str) -> Value:
+    """In the workflow's own `permissions`."""
+    block = subject.workflow.permissions
+    return level(Token(block), scope.lower()) if block else UNSET
 
 
 def permissions(held: Token) -> Value:

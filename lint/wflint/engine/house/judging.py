@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from wflint.api import Facts, Finding, Job, JobRun, Label, Span, Step, StepRun, Text, Value, Workflow, code
 from wflint.engine.house import commands, steps
-from wflint.engine.house.evaluation import Evaluation, Read, only_elsewhere
-from wflint.engine.house.readings import MORE, Subject, Unset, items_of, place_of, shown
+from wflint.engine.house.evaluation import Evaluation, Read, is_decided_elsewhere
+from wflint.engine.house.readings import Subject, Unset, place_of, shown
 from wflint.engine.house.scenario_names import scenario_name
 from wflint.expr.values import UNKNOWN, Array, Object
 from wflint.project.project import analysis
@@ -66,16 +66,12 @@ class Judge:
         first: dict[Span, Finding] = {}
         for finding in (finding for found in groups for finding in found):
             first.setdefault(_span(finding), finding)
-        if all(len(found) == len(first) for found in groups) and len({f.message for g in groups for f in g}) <= 1:
+        if not first or all(_told(found) == _told(groups[0]) for found in groups[1:]):
             yield from first.values()
             return
         # Only now is it worth asking every scenario.
         judged = [
-            (
-                run,
-                site,
-                {(_span(each), each.message) for each in run.remember((self, site), self._in_one, run, site, facts)},
-            )
+            (run, site, _told(run.remember((self, site), self._in_one, run, site, facts)))
             for site, runs in places
             for run in runs
         ]
@@ -93,23 +89,24 @@ class Judge:
 
     def _breaches(self, subject: Subject) -> Iterator[Finding]:
         where, require = self._terms.where, self._terms.require
-        picking = Evaluation(where.scalar, subject) if where else None
-        if where and picking and not _truth(where, picking):
+        if where and not _truth(where, Evaluation(where.scalar, subject)):
             return
         evaluation = Evaluation(require.scalar, subject)
         truth = _truth(require, evaluation)
         if truth is False:
-            for read in _causes(evaluation, require):
-                yield self._finding(subject, read, is_doubt=False)
+            found = [self._finding(subject, read, is_doubt=False) for read in evaluation.deciding]
+            yield from found or [self._finding(subject, None, is_doubt=False)]
         elif truth is None and self._terms.wants_proof and not _is_judged_elsewhere(subject, evaluation.doubts):
-            yield self._finding(subject, next(iter(evaluation.doubts), None), is_doubt=True)
+            yield self._finding(subject, next(reversed(evaluation.doubts), None), is_doubt=True)
 
     def _finding(self, subject: Subject, read: Read | None, is_doubt: bool) -> Finding:
-        terms, about = self._terms, (read.subject if read else None) or subject
+        terms, about = self._terms, read.subject if read else subject
         span = (place_of(read.value) if read else None) or about.span
         message = _filled(terms.message, about) if terms.message else terms.summary
         if is_doubt:
-            message += f", and {code(read.name) if read else 'that'} cannot be worked out here"
+            message = (
+                f"{message.removesuffix('.')}, and {code(read.name) if read else 'that'} cannot be worked out here"
+            )
         help = _filled(terms.help, about) if terms.help else _usual_help(terms, is_doubt)
         related = list(_evidence(subject, read, span))
         return Finding(message, span.label(_remark(read)) if read and not is_doubt else span, help, related)
@@ -125,6 +122,10 @@ def _span(finding: Finding) -> Span:
     return finding.span.span if isinstance(finding.span, Label) else finding.span
 
 
+def _told(findings: list[Finding]) -> set[tuple[Span, str]]:
+    return {(_span(each), each.message) for each in findings}
+
+
 def _of_uses(step: Step) -> dict[str, Value]:
     return {f"step.{name}": steps.of_uses(step, name) for name in _OF_USES}
 
@@ -138,22 +139,9 @@ def _programs(facts: Facts, step: Step) -> frozenset[str]:
     return frozenset(each.name for found in resolutions(facts, step) for each in found.invocations if each.words)
 
 
-def _causes(evaluation: Evaluation, require: Text) -> list[Read | None]:
-    """One for each finding. A list that is at fault for having items, as in `!job.secrets`, gives one for each."""
-    found: list[Read | None] = []
-    for read in evaluation.deciding:
-        is_negated = f"!{read.name}" in require.text.replace(" ", "")
-        if is_negated and not read.is_item and isinstance(read.value.only, Array) and read.subject:
-            items = (item for item in items_of(read.value) if item is not MORE)
-            found += [Read(read.name, item, read.subject._replace(item=item), True) for item in items]
-        else:
-            found.append(read)
-    return found or [None]
-
-
 def _is_judged_elsewhere(subject: Subject, doubts: list[Read]) -> bool:
     """Whether a callee decides, or the scenario stands for the callers of an action or of a workflow that has some."""
-    if subject.job.action or only_elsewhere(doubts):
+    if subject.job.action or is_decided_elsewhere(doubts):
         return True
     return subject.run.event_name is None and bool(subject.facts.calls.callers(subject.run.workflow_run.top.workflow))
 

@@ -9,7 +9,6 @@ from wflint.catalog.accelerators import accelerators
 from wflint.effects.steps import steps_of
 from wflint.engine.house import commands, jobs, steps
 from wflint.engine.house.readings import ELSEWHERE, UNSET, Subject, as_written, listed
-from wflint.expr.values import FALSE
 from wflint.queries.token_use.permissions import LEVELS, Token, scopes, token
 
 KINDS = ("workflow", "job", "step", "command")  # a rule for one of these reads it and those before it
@@ -66,10 +65,6 @@ def event_names() -> Collection[str]:
     return github.events()["events"]
 
 
-def _workflow_key(key: str) -> jobs.Getter:
-    return lambda s: jobs.under(s, s.workflow.node, key)
-
-
 def _job_key(key: str) -> jobs.Getter:
     return lambda s: jobs.under(s, s.job.node, key)
 
@@ -99,10 +94,11 @@ _TABLE = [
              key_names=event_names),
     Property("workflow.permissions", "mapping", "Its own `permissions`: the level of each scope.",
              lambda s: jobs.permissions(Token(s.workflow.permissions)), _LEVELS, scopes,
-             lambda s, scope: jobs.level(Token(s.workflow.permissions), scope.lower())),
-    Property("workflow.concurrency", "mapping", "Its `concurrency`.", _workflow_key("concurrency"),
-             key_names=_CONCURRENCY),
-    Property("workflow.defaults", "mapping", "Its `defaults`.", _workflow_key("defaults"), key_names=_names("run")),
+             jobs.declared_level),
+    Property("workflow.concurrency", "mapping", "Its `concurrency`.",
+             lambda s: jobs.concurrency(s, s.workflow.concurrency), key_names=_CONCURRENCY),
+    Property("workflow.defaults", "mapping", "Its `defaults`.",
+             lambda s: jobs.under(s, s.workflow.node, "defaults"), key_names=_names("run")),
     Property("workflow.env", "mapping", "Its `env`.", lambda s: jobs.settings(s, s.workflow.env)),
     Property("workflow.jobs", "list of jobs", "The jobs that can run, once for each matrix leg.", jobs.legs),
 
@@ -114,7 +110,8 @@ _TABLE = [
              lambda s: as_written(s.job.uses and s.job.uses.text)),
     Property("job.with", "mapping", "The inputs that it passes to that workflow.",
              lambda s: jobs.settings(s, s.job.inputs)),
-    Property("job.runs-on", "text or list", "Its runner's label, or a list of several.", _own(jobs.runs_on)),
+    Property("job.runs-on", "text or list", "Its runner's label, a list of several, or else the group.",
+             _own(jobs.runs_on)),
     Property("job.labels", "list", "Its runner's labels.", _own(jobs.labels)),
     Property("job.runner-group", "text", "The `group` under `runs-on`.", _own(lambda s: s.run.runner.group or UNSET)),
     Property("job.hosted", "boolean", "Whether it runs on one of GitHub's standard images.",
@@ -130,7 +127,7 @@ _TABLE = [
     Property("job.timeout-minutes", "number", "Its limit. If that is not set, it compares as GitHub's 360.",
              _own(jobs.timeout)),
     Property("job.continue-on-error", "boolean", "Its `continue-on-error`.",
-             lambda s: s.run.value(s.job.continue_on_error) if s.job.continue_on_error else FALSE),
+             lambda s: jobs.switch(s._replace(step_run=None), s.job.continue_on_error)),
     Property("job.permissions", "mapping", "The level of each scope of its token, from the job, workflow or caller.",
              lambda s: jobs.permissions(token(s.run)), _LEVELS, scopes,
              lambda s, scope: jobs.level(token(s.run), scope.lower())),
@@ -150,11 +147,14 @@ _TABLE = [
     Property("job.container", "text", "The image of its `container`.", _own(jobs.container)),
     Property("job.container.image", "text", "The same.", _own(jobs.container)),
     Property("job.container.options", "text", "That container's `options`.",
-             _own(lambda s: jobs.evaluated(s, s.job.container and s.job.container.options))),
+             _own(lambda s: jobs.evaluated(s, s.job.container.options if s.job.container else None))),
     Property("job.services", "mapping", "Its `services`.", _own(_job_key("services"))),
     Property("job.images", "list", "The images of its container, its services and its steps.", _own(jobs.images)),
-    Property("job.concurrency", "mapping", "Its `concurrency`.", _job_key("concurrency"), key_names=_CONCURRENCY),
+    Property("job.concurrency", "mapping", "Its `concurrency`.",
+             lambda s: jobs.concurrency(s, s.job.concurrency), key_names=_CONCURRENCY),
     Property("job.strategy", "mapping", "Its `strategy`.", _job_key("strategy"), key_names=_STRATEGY),
+    Property("job.strategy.fail-fast", "boolean", "True unless it is turned off.",
+             lambda s: jobs.switch(s, s.job.strategy.text("fail-fast") if s.job.strategy else None, default=True)),
     Property("job.legs", "number", "The size of its matrix, or 1.", jobs.size),
     Property("job.defaults", "mapping", "Its `defaults`.", _own(_job_key("defaults")), key_names=_names("run")),
     Property("job.env", "mapping", "Its `env`, over the workflow's.",
@@ -166,7 +166,7 @@ _TABLE = [
              _own(lambda s: listed(jobs.of_steps(s, commands.commands_of)))),
     Property("job.effects", "list", "What those steps do.",
              _own(lambda s: listed(jobs.of_steps(s, steps.effects))), _EFFECTS),
-    Property("runner.environment", "text", "As in GitHub. Here any machine but its standard images is `self-hosted`.",
+    Property("runner.environment", "text", "As `job.hosted`, in GitHub's words.",
              jobs.of_runner(lambda runner: {True: "github-hosted", False: "self-hosted", None: None}[runner.is_hosted]),
              _names("github-hosted self-hosted")),
 
@@ -190,13 +190,13 @@ _TABLE = [
              "Its limit, or that of the step that uses its action. If that is not set, it compares as the job's.",
              steps.timeout),
     Property("step.continue-on-error", "boolean", "Its `continue-on-error`.",
-             lambda s: s.step.value(text) if (text := s.step.step.continue_on_error) else FALSE),
+             lambda s: jobs.switch(s, s.step.step.continue_on_error)),
     Property("step.secrets", "list", "The names of the secrets in its inputs, script and variables.", steps.secrets),
     Property("step.reached-by-forks", "boolean", "As for the job, with the step's own `if`.",
              lambda s: jobs.is_reached_by_forks(s, s.step)),
     Property("step.behind-label", "boolean", "As for the job, with the step's own `if`.",
              lambda s: jobs.is_behind_label(s, s.step)),
-    Property("step.images", "list", "The images that it runs, by `docker://` or by a command.",
+    Property("step.images", "list", "The images that it runs or pulls, save those that the job has made.",
              lambda s: listed(steps.images(s))),
     Property("step.commands", "list of commands", "What it runs, also in the scripts and make targets that it calls.",
              lambda s: listed(commands.commands_of(s))),
@@ -218,7 +218,7 @@ _TABLE = [
     Property("command.launchers", "list", "The programs that start it, such as `sudo` or `uv`.", commands.launchers),
     Property("command.env", "mapping", "Its variables: the step's, and what the script sets.",
              steps.variables, member=commands.variable),
-    Property("command.image", "text", "The image of the container that it starts.", commands.image),
+    Property("command.image", "text", "The image that it runs or pulls.", commands.image),
     Property("command.effects", "list", "What it does.", lambda s: listed(steps.effects(s)), _EFFECTS),
     Property("command.file", "text", "The file that it is written in.", commands.file),
 ]

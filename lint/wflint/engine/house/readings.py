@@ -116,10 +116,9 @@ def as_setting(value: Value | None) -> Value:
 
 def listed(items: Iterable[Value], locate: Locate | None = None) -> Value:
     found = list(items)
-    certain = [item for item in found if item is not MORE]
-    if not certain:
+    if all(item is MORE for item in found):
         return UNKNOWN if found else Unset(locate)
-    return Placed(Array(certain if len(certain) == len(found) else [*certain, MORE]), locate)
+    return Placed(Array(found), locate)
 
 
 def mapped(members: dict[str, Value], locate: Locate | None = None) -> Value:

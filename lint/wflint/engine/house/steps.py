@@ -24,6 +24,7 @@ from wflint.engine.house.readings import (
 )
 from wflint.expr.values import UNKNOWN
 from wflint.model.text import Table
+from wflint.queries.containers.tags import is_made_in_job
 from wflint.queries.security.secret_values import Secret
 
 EFFECTS: dict[str, type[Effect]] = {
@@ -159,4 +160,8 @@ def images(subject: Subject) -> Iterator[Value]:
     if uses and uses.kind == "docker":
         yield Placed(uses.path, lambda: uses.text.span)
     for effect in RunContainer.each(run) if RunContainer.only(run.step) else ():
-        yield commands.image(subject._replace(invocation=effect.invocation))
+        image = commands.image(subject._replace(invocation=effect.invocation))
+        if image.truth is not False and not is_made_in_job(effect, image.display):
+            yield image
+    for each in run.resolved.invocations:
+        yield from [commands.image(subject._replace(invocation=each))] if commands.pulls_image(each) else []

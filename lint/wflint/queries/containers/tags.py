@@ -64,6 +64,19 @@ def _unbuilt(run: JobRun) -> list[Problem]:
     return found
 
 
+def is_made_in_job(command: RunContainer, image: str) -> bool:
+    """Whether the job may have built, named or loaded the image before it runs it, so that no registry is asked."""
+    lines = [line for build in BuildImage.before(command) for line in entries_of(build.tags)]
+    names = [tag for line in lines for tag in line.value.display.split(",")]
+    for use in (use for use in UseProgram.before(command) if use.invocation.name == command.invocation.name):
+        given = [*use.invocation.subcommands, *use.invocation.operands]
+        verbs = {word.literal for word in given[:2]}
+        if "load" in verbs:
+            return True
+        names += [use.flow.word(given[-1]).display] if verbs & {"commit", "tag", "import"} else []
+    return any(name in ("?", _parts(image)[0]) for name, _ in map(_parts, names))
+
+
 def _may_get_image(command: RunContainer, name: str, is_local: bool) -> bool:
     """Whether the image may be pulled, loaded or tagged first, or what the job builds is only for publishing."""
     if not is_local and any(Publish.in_job(command.run.job_run)):
