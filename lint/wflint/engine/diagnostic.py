@@ -82,6 +82,8 @@ class Diagnostic(NamedTuple):
     worse: str = ""  # how it has grown, where it is reported as worse than before a change or than in a baseline
     traits: Traits | None = None  # only in a run that compares findings
     former_fingerprints: tuple[str, ...] = ()  # under the ids that its rule used to have
+    enforced_by: str = ""  # the config whose `enforce` binds it
+    must_fail: bool = False  # under that config's `fail-on`
 
     @property
     def path(self) -> str:

@@ -53,7 +53,11 @@ class Fixer:
         self.target = target
         self.with_unsafe = with_unsafe
         # Rules that are not selected still judge the result, and so do findings that are not shown.
-        self._least = load_config(target.open(), options.config, options.flags, options.siblings).min_severity
+        config = load_config(target.open(), options.config, options.flags, options.siblings)
+        self._least = config.min_severity
+        # An enforced rule runs though the flags choose others, but then its fixes were not asked for.
+        self._is_narrowed = "select" in options.flags or "ignore" in options.flags
+        self._chosen = config.chosen
         flags = {**options.flags, "baseline": None, "min-severity": "note"}
         self.options = options._replace(with_all_errors=True, flags=flags)
         self.repository: Repository = target.open()
@@ -90,20 +94,20 @@ class Fixer:
         return self._lint_target(self.target, self.options, self.repository)
 
     def _next_batch(self, outcome: Outcome) -> list[_Planned]:
-        wanted = [each for each in outcome.diagnostics if self._is_wanted(each, outcome)]
+        wanted = [each for each in outcome.diagnostics if self._is_wanted(each)]
         chosen = [each for each in wanted if name_of(each) not in self._suspects]
         if not chosen:
             for path, found in _by_path(wanted).items():
                 chosen += [each for each in found if each.rule == found[0].rule][: self._most.get(path)]
         return self._plan(chosen)[: self._most.get("")]
 
-    def _is_wanted(self, diagnostic: Diagnostic, outcome: Outcome) -> bool:
-        fix = diagnostic.fix
+    def _is_wanted(self, diagnostic: Diagnostic) -> bool:
+        fix, least = diagnostic.fix, self._least or Severity.NOTE
+        is_chosen = diagnostic.rule in self._chosen and Severity(diagnostic.severity).rank >= least.rank
         return (
             fix is not None
             and (fix.is_safe or self.with_unsafe)
-            and diagnostic.rule in outcome.scope.rules
-            and (self._least is None or Severity(diagnostic.severity).rank >= self._least.rank)
+            and (is_chosen or bool(diagnostic.enforced_by and not self._is_narrowed))
             and name_of(diagnostic) not in self.dropped
         )
 

@@ -8,14 +8,14 @@ from wflint.engine.ruleset import RuleSet
 
 
 def reported(diagnostics: Iterable[Diagnostic], least: Severity | None, rules: RuleSet) -> list[Diagnostic]:
-    """Those of at least this severity, with one for each rule that is about the whole repository."""
+    """Those that are enforced or of at least this severity, with one for each rule that is about the whole repository."""
     kept = []
-    decisions: dict[tuple[str, str], list[Diagnostic]] = {}
+    decisions: dict[tuple[str, str, bool], list[Diagnostic]] = {}
     for each in diagnostics:
-        if least is not None and Severity(each.severity).rank < least.rank:
+        if least is not None and not each.enforced_by and Severity(each.severity).rank < least.rank:
             continue
         if rules.with_id(each.rule).is_one_decision:
-            decisions.setdefault((each.rule, each.severity), []).append(each)
+            decisions.setdefault((each.rule, each.severity, each.must_fail), []).append(each)
         else:
             kept.append(each)
     return sorted([*kept, *map(_as_one, decisions.values())], key=lambda each: each.order)

@@ -5,23 +5,18 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wflint.api import Action, Facts, Severity, Suppression, Workflow
+from wflint.api import Facts, Severity
 from wflint.engine import baseline, manual
-from wflint.engine.checking import Checker, Reported, one_for_each_cause
 from wflint.engine.config import Config, load_config
 from wflint.engine.diagnostic import Diagnostic, Unanalysed, display_path
+from wflint.engine.examining import Examination
 from wflint.engine.folding import reported
-from wflint.engine.forking import check_all
-from wflint.engine.generated import Generated
-from wflint.engine.presenting import Presenter
 from wflint.engine.registry import PROFILES
 from wflint.engine.skipped_files import skipped_files
-from wflint.engine.suppressing import Suppressor
 from wflint.engine.targets import Target
 from wflint.project.change import Since
 from wflint.project.gaps import Gap
 from wflint.project.repository import Repository
-from wflint.source.file import SourceFile
 
 # Values that wait on one another nest deeper than Python's default allows, though within our own budgets.
 _RECURSION_LIMIT = 10_000
@@ -72,6 +67,8 @@ class Outcome(NamedTuple):
 
     @property
     def fails(self) -> bool:
+        if any(each.must_fail for each in self.diagnostics):
+            return True
         if self.fail_on == "never":
             return False
         return any(Severity(each.severity).rank >= Severity(self.fail_on).rank for each in self.diagnostics)
@@ -111,38 +108,33 @@ def without_parked(outcome: Outcome, config: Config, repository: Repository, is_
         return outcome
     entries = (baseline.read_for_rewriting if is_rewritten else baseline.read_baseline)(config.baseline)
     parking = baseline.park(outcome.diagnostics, entries, outcome.scope, repository, config.rules)
-    return outcome._replace(diagnostics=parking.new, parking=parking, baseline_file=config.baseline)
+    diagnostics = parking.new
+    if config.mandates:
+        from wflint.engine.unparking import without_enforced
+
+        diagnostics, parking = without_enforced(parking, config.baseline)
+    return outcome._replace(diagnostics=diagnostics, parking=parking, baseline_file=config.baseline)
 
 
 def find_all(
     facts: Facts, config: Config, target: Target, options: Options, only: frozenset[str] | None = None
 ) -> Outcome:
     """The findings before any baseline. `only` narrows the rules that the config selects."""
-    repository = facts.repository
-    whole = repository.workflow_paths + repository.action_paths if target.is_whole else []
-    if target.is_whole and repository.git_fault:
-        # The actions could not be listed, but one that a workflow uses is no stray copy.
-        used = facts.calls.used_by(map(repository.definition, whole))
-        whole += [each.file.path for each in used if each.file not in facts.calls.foreign]
-    paths = list(dict.fromkeys(whole + target.files))
-    asked = [repository.definition(path) for path in paths if not config.excludes(repository.relative(path))]
+    repository, with_traits = facts.repository, bool(options.since or config.baseline)
     ids = config.enabled | (config.rules.refusing() if options.with_all_errors else frozenset())
-    checker = Checker(facts, map(config.rules.with_id, sorted(ids if only is None else ids & only)))
-    try:
-        found, faults = _check(checker, asked, target, config, options.jobs)
-    finally:
-        unreached = facts.calls.remotes.close()
-    generated = Generated(repository)
-    shown = [
-        each
-        for each in found
-        if config.severities.get(each.rule.id, each.severity) is Severity.ERROR or each.span.file not in generated
-    ]
+    examination = Examination(facts, config, target, ids if only is None else ids & only, options.jobs)
+    found = list(filter(examination.covered_by(config), examination.unsuppressed))
+    hidden = list(filter(examination.is_hidden_as_generated, found))
+    shown = [each for each in found if not examination.is_hidden_as_generated(each)] if hidden else found
+    diagnostics = examination.present(shown, config.severities, with_traits)
+    paths, faults, unreached = examination.paths, examination.faults, examination.unreached
+    if config.mandates:
+        from wflint.engine.enforcing import Enforcer
 
-    def may_edit(file: SourceFile) -> bool:
-        return (target.is_whole or file.path in paths) and file.undecodable_at is None and file not in generated
-
-    diagnostics = Presenter(facts, config.severities, may_edit, bool(options.since or config.baseline)).present(shown)
+        enforcer = Enforcer(examination, only, with_traits)
+        diagnostics = enforcer.enforce(diagnostics)
+        faults, unreached = list(dict.fromkeys(faults + enforcer.faults)), unreached + enforcer.notices
+        hidden = [each for each in hidden if not any(each.rule.id in mandate.ids for mandate in config.mandates)]
     named = None if target.is_whole else frozenset(map(repository.relative, paths))
     scope = baseline.Scope(target.root.name, named, config.enabled, is_complete=not repository.git_fault)
     return Outcome(
@@ -154,7 +146,7 @@ def find_all(
         fail_on=config.fail_on,
         scope=scope,
         unanalysed=_unanalysed(facts, config, target),
-        hidden=len(found) - len(shown),
+        hidden=len(hidden),
         wants_notes=config.min_severity is Severity.NOTE or config.fail_on == "note",
         strict_by_area=config.strict_by_area,
         added_rules=list(map(manual.description, config.rules.added.values())),
@@ -167,46 +159,8 @@ def _unanalysed(facts: Facts, config: Config, target: Target) -> list[Unanalysed
     if target.is_whole:
         older = set(skipped_files(facts.before)) if facts.before else set()
         gaps |= {gap for gap in skipped_files(facts) if gap not in older and gap.path not in target.files}
-    gaps = {gap for gap in gaps if not config.excludes(repository.relative(gap.path))}
+    configs = [config, *(mandate.config for mandate in config.mandates)]
+    gaps = {gap for gap in gaps if not all(each.excludes(repository.relative(gap.path)) for each in configs)}
     if repository.git_fault:
         gaps.add(Gap(repository.root, 0, f"all that rests on which files are tracked, as {repository.git_fault}"))
     return [Unanalysed(display_path(path), line, what) for path, line, what in sorted(gaps)]
-
-
-def _check(
-    checker: Checker, asked: list[Workflow | Action], target: Target, config: Config, jobs: int
-) -> tuple[list[Reported], list[str]]:
-    facts = checker.facts
-    repository, calls = facts.repository, facts.calls
-    # A finding in a caller or a callee may have its evidence in a file that was asked for.
-    around = [*([] if target.is_whole else calls.using(asked)), *calls.used_by(asked)]
-    facts.linted = list(dict.fromkeys([*asked, *(each for each in around if each.file not in calls.foreign)]))
-    facts.cores = jobs
-    checker.start_programs()
-    results = check_all(checker, list(dict.fromkeys([*asked, *around])), jobs) + checker.await_programs()
-    has_crashed = any(result.faults for result in results)
-
-    suppressor = Suppressor(facts.linted, config.peers, config.rules)
-    found = [each for each in one_for_each_cause(results) if not suppressor.suppresses(each)]
-    about_comments = []
-    for definition in asked:
-        # A parse error, unknown files, a budget and a crash all leave rules silent that may have had something to say.
-        is_complete = (
-            definition.document.root is not None and repository.knows_files and not (has_crashed or facts.gaps)
-        )
-        comments = suppressor.judged(definition.file, config.judged if is_complete else frozenset())
-        about_comments.append(checker.run([(Suppression, comments)], definition))
-    found += [each for each in one_for_each_cause(about_comments) if not suppressor.suppresses(each)]
-
-    wanted = {definition.file for definition in asked}
-
-    def is_shown(reported: Reported) -> bool:
-        path = repository.relative(reported.span.file.path)
-        evidence = (label.span.file for label in (*reported.finding.related, *reported.finding.trail))
-        return (
-            (reported.span.file in wanted or not wanted.isdisjoint(evidence))
-            and not config.excludes(path)
-            and reported.rule.id not in config.ignored_in(path)
-        )
-
-    return list(filter(is_shown, found)), [fault for result in results + about_comments for fault in result.faults]

@@ -63,9 +63,9 @@ class Presenter:
         if file not in self._paths:
             self._paths[file] = display_path(file.path)
         start, end = file.position(span.start), file.position(span.end)
-        return Location(
-            self._paths[file], *start, *end, mask(message), mask(file.line_span(start[0]).text), file in self.foreign
-        )
+        # A shared config may lie outside the repository.
+        is_foreign = file in self.foreign or self.repository.relative(file.path) == file.path.as_posix()
+        return Location(self._paths[file], *start, *end, mask(message), mask(file.line_span(start[0]).text), is_foreign)
 
     def _fix(self, fix: Fix) -> ProposedFix | None:
         """None where it would change a file that it must not, or an aliased node, or would repeat a credential."""

@@ -46,8 +46,8 @@ class RuleSet:
     def bearing_on(self, ids: Iterable[str]) -> frozenset[str] | None:
         """The rules that must run to find what these find, or what hid it. None stands for all."""
         rules = list(map(self.with_id, set(ids)))
-        # Whether a suppression is stale depends on every other rule.
-        if any(rule.subject is Suppression for rule in rules):
+        # Whether a suppression is stale, or a setting hides something, depends on every other rule.
+        if any(rule.subject is Suppression or rule.id == "policy/overridden" for rule in rules):
             return None
         return frozenset(id for rule in rules for id in (rule.id, *rule.yields_to))
 

@@ -29,6 +29,7 @@ def finding_fields(diagnostic: Diagnostic) -> dict[str, object]:
         "fingerprint": diagnostic.fingerprint,
         "fix": _fix(diagnostic.fix) if diagnostic.fix else None,
         **({"worse": diagnostic.worse} if diagnostic.worse else {}),
+        **({"enforced_by": diagnostic.enforced_by} if diagnostic.enforced_by else {}),
     }
 
 

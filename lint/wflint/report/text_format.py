@@ -26,7 +26,9 @@ def render(report: Report) -> str:
     named = frozenset[str]().union(*(outcome.named for outcome in report.outcomes))
     folded, shown = list[Diagnostic](), list[Diagnostic]()
     for each in report.diagnostics:
-        is_folded = each.severity == "note" and each.rule not in named and each.root not in unfolded
+        is_folded = (
+            each.severity == "note" and not each.must_fail and each.rule not in named and each.root not in unfolded
+        )
         (folded if is_folded else shown).append(each)
     shown.sort(key=lambda each: Severity(each.severity).rank)
     gaps = [click.style(line, fg="yellow") for line in unanalysed_lines(report.outcomes)]
@@ -98,6 +100,8 @@ def _block(diagnostic: Diagnostic) -> str:
             lines.append(f"{' ' * gutter} {_frame('|')} {' ' * indent}{underline}")
     if diagnostic.worse:
         lines.append(f" {click.style('worse', bold=True)}: {inert(diagnostic.worse)}")
+    if diagnostic.enforced_by and diagnostic.enforced_by not in diagnostic.message:
+        lines.append(f"  {click.style('note', bold=True)}: enforced by {inert(diagnostic.enforced_by)}")
     lines.append(f"  {click.style('help', bold=True)}: {inert(diagnostic.help)}")
     if fix := diagnostic.fix:
         flags = "--fix" if fix.is_safe else "--fix --unsafe-fixes"

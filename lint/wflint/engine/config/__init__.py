@@ -1,81 +1,24 @@
 """The config in force for one repository: its files, merged, with the flags laid over them."""
 
-from collections.abc import Mapping, Sequence
-from fnmatch import fnmatchcase
-from functools import cached_property
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from wflint.api import Severity
-from wflint.engine import registry
-from wflint.engine.config.layers import Layer, problems_of, refuse_broken
+from wflint.engine.config.effective import Config as Config
+from wflint.engine.config.effective import Mandate
+from wflint.engine.config.layers import Layer, problems_of, refuse_broken, with_bases
 from wflint.engine.config.merging import choose_afresh, clones_in, merged
 from wflint.engine.config.stack import Stack
 from wflint.engine.migration import PeerConfig
+from wflint.engine.registry import PROFILES
 from wflint.engine.ruleset import RuleSet
 from wflint.project.repository import Repository
-from wflint.project.settings import Settings
 from wflint.source.file import Problem, SourceFile
+from wflint.wording import code, listing
 
 CONFIG_FILES = (".github/wflint.yml", ".github/wflint.yaml")
-
-
-class Config:
-    """`values` has passed the schema. It holds the files' keys with the flags laid over them."""
-
-    def __init__(self, values: Mapping[str, Any], rules: RuleSet, layers: Sequence[Layer], peers: PeerConfig) -> None:
-        self.values = values
-        self.rules = rules
-        self.layers = layers
-        self.peers = peers
-        self.notices: list[str] = []
-        self.faults: list[str] = []  # the plugins that failed
-        self.baseline = Path(values["baseline"]) if values.get("baseline") else None
-        self.settings = Settings(values)
-        self.fail_on: str = values.get("fail-on", "warning")
-        self.min_severity = Severity(values["min-severity"]) if "min-severity" in values else None
-        select = values.get("select") or [values.get("profile", "default")]
-        self.enabled = rules.expand(select) - rules.expand(values.get("ignore", []))
-        # An id beats its area.
-        overrides = sorted(values.get("severity", {}).items(), key=lambda item: "/" in item[0])
-        self.severities = {id: Severity(level) for name, level in overrides for id in rules.expand([name])}
-        self._per_file = {glob: rules.expand(names) for glob, names in values.get("per-file-ignores", {}).items()}
-
-    @property
-    def sources(self) -> list[SourceFile]:
-        """Each of our config files that was read. One from another repository's revision has a relative path."""
-        return [layer.file for layer in self.layers]
-
-    @cached_property
-    def strict_by_area(self) -> frozenset[str]:
-        """The strict rules that run only because `select` names their area."""
-        names = self.values.get("select", [])
-        if self.settings.is_strict:
-            return frozenset()
-        areas = [name for name in names if "/" not in name and name not in registry.PROFILES]
-        by_area = self.rules.expand(areas) & self.enabled
-        by_area -= self.rules.expand(name for name in names if name not in areas)
-        return frozenset(id for id in by_area if self.rules.with_id(id).is_strict)
-
-    @cached_property
-    def judged(self) -> frozenset[str]:
-        """The rules whose silence means that a suppression is stale: those that ran with all that they need."""
-        rules = map(self.rules.with_id, self.enabled)
-        return frozenset(rule.id for rule in rules if not rule.needs or self.values.get(rule.needs))
-
-    def excludes(self, path: str) -> bool:
-        return any(path_matches(path, glob) for glob in self.values.get("exclude", []))
-
-    def ignored_in(self, path: str) -> frozenset[str]:
-        return frozenset().union(*(ids for glob, ids in self._per_file.items() if path_matches(path, glob)))
-
-
-def path_matches(path: str, glob: str) -> bool:
-    """A glob names a path from the root, a folder above it, or, without `/`, a file's or folder's name anywhere."""
-    glob = glob.replace("\\", "/").removeprefix("./").rstrip("/")
-    if "/" not in glob:
-        return any(fnmatchcase(part, glob) for part in path.split("/"))
-    return any(fnmatchcase(path, each + tail) for each in (glob, glob.replace("**/", "")) for tail in ("", "/*"))
+# The flags that hold for enforced rules too. They say what is at hand, and what the exit code is for.
+_FLAGS_OF_THE_RUN = ("online", "online-timeout", "cache", "working-trees", "fail-on")
 
 
 def load_config(
@@ -85,20 +28,63 @@ def load_config(
     file = SourceFile.read(given) if given else next(filter(None, map(repository.read, CONFIG_FILES)), None)
     stack = Stack(repository, file, None if given else repository, flags, siblings)
     refuse_broken(stack.layers)
-    peers, rules = PeerConfig(repository), stack.rules
+
+    def clones(values: Mapping[str, Any]) -> tuple[dict[str, str], list[str]]:
+        return clones_in(values.get("repositories", {}) | flags.get("repositories", {}), repository.root, siblings)
+
+    def mandate(layer: Layer) -> Mandate:
+        layers = with_bases([layer])
+        rules = stack.rules_of(layers)
+        values = merged((each.values for each in layers), rules)
+        values |= {key: flags[key] for key in _FLAGS_OF_THE_RUN if key in flags} | {"repositories": clones(values)[0]}
+        values |= {tool: True for tool in ("shellcheck", "pyflakes") if flags.get(tool)}
+        own = Config(values, rules, layers, PeerConfig(None))
+        return Mandate(layer, own, _enforced(layer.values["enforce"], own))
+
+    mandates = [mandate(layer) for layer in stack.layers if layer.values.get("enforce")]
+    peers, rules = PeerConfig(repository), _with_enforced(stack.rules, mandates)
     values = peers.values | merged((layer.values for layer in stack.layers), rules)
     if "baseline" in values:
         values["baseline"] = str(repository.root / values["baseline"])
-    clones, missing = clones_in(
-        values.get("repositories", {}) | flags.get("repositories", {}), repository.root, siblings
-    )
-    values["ignore"] = [*values.get("ignore", []), *peers.disabled]
+    at_hand, missing = clones(values)
+    values["ignore"] = [*values.get("ignore", []), *(id for _, ids in peers.disabled for id in ids)]
     choose_afresh(values, flags, rules)
-    joined = {"ignore": [*values["ignore"], *flags.get("ignore", [])], "repositories": clones}
-    config = Config({**values, **flags, **joined}, rules, stack.layers, peers)
-    config.notices = [*([] if file else peers.notices), *stack.notices, *missing]
+    joined = {"ignore": [*values["ignore"], *flags.get("ignore", [])], "repositories": at_hand}
+    config = Config({**values, **flags, **joined}, rules, stack.layers, peers, mandates)
+    config.notices = [*([] if file else peers.notices), *stack.notices, *missing, *_about_flags(config, flags)]
     config.faults = stack.faults
     return config
+
+
+def _enforced(names: list[str], own: Config) -> frozenset[str]:
+    """An id turns its rule on. An area or a profile stands for those of its rules that the file runs."""
+    by_id = own.rules.expand(name for name in names if "/" in name and name not in PROFILES)
+    return by_id | (own.rules.expand(names) & own.chosen)
+
+
+def _with_enforced(rules: RuleSet, mandates: list[Mandate]) -> RuleSet:
+    """An enforced house rule keeps its first definition."""
+    if not mandates:
+        return rules
+    from wflint.engine.overrides import overridden
+
+    kept = [rule for each in reversed(mandates) for id, rule in each.config.rules.added.items() if id in each.ids]
+    return RuleSet([*rules.added.values(), *kept, overridden])
+
+
+def _about_flags(config: Config, flags: Mapping[str, Any]) -> list[str]:
+    notices = []
+    for mandate in config.mandates:
+        left_out = {"ignore": mandate.ids & config.rules.expand(flags.get("ignore", ()))}
+        left_out["select"] = mandate.ids - config.rules.expand(flags["select"]) if "select" in flags else frozenset()
+        notices += [
+            f"{code(f'--{flag}')} cannot leave out {listing(sorted(ids), limit=3)}, which {mandate.name} enforces"
+            for flag, ids in left_out.items()
+            if ids
+        ]
+    if flags.get("policy") and not config.mandates:
+        notices.append("the policy has no `enforce`, so the repository's config can override all of it")
+    return notices
 
 
 def config_problems(

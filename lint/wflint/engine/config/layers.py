@@ -26,7 +26,12 @@ class Layer:
         self.bases: list[Layer] = []
         self.problems = [problem for problem in self.document.problems if problem.kind != "empty"]
         if self.document.root is not None and not self.problems:
-            self.problems = validate(self.document.root, "config")
+            # `compile_rule` knows better what is wrong inside a house rule.
+            rules = self.document.root.get("rules")
+            found = validate(self.document.root, "config")
+            self.problems = [
+                each for each in found if not (entries(rules) and rules and rules.span.contains(each.span))
+            ]
         self.root: Node | None = None if self.problems else self.document.root
         self.values: dict[str, Any] = dict(to_data(self.root)) if self.root else {}
         self.rules: dict[str, Rule] = {}

@@ -36,7 +36,10 @@ class Stack:
             extender = Extender(repository, flags, siblings)
             # The policy is read first, so that the repository has no say in what it extends.
             policies = [extender.policy(flags["policy"])] if flags.get("policy") else []
-            tops = policies + [extender.extend(top, tree) for top in tops]
+            for top in tops:
+                top.bases += policies
+                extender.extend(top, tree)
+            tops = tops or policies
             self.notices = extender.notices
         self.layers = with_bases(tops)
         self._plugins, self.faults = installed()
