@@ -25,6 +25,9 @@ inputs:
   config:
     description: A config file other than .github/wflint.yml.
     default: ""
+  policy:
+    description: A config to impose, as if the repository's own extended it. A path, or OWNER/NAME/PATH@REF.
+    default: ""
   args:
     description: More options for wflint, separated by spaces or line breaks.
     default: ""
@@ -51,7 +54,8 @@ runs:
       run: |
         extras=pyflakes
         if [[ "$ARGS" == *--shellcheck* ]] && ! command -v shellcheck > /dev/null; then extras+=,shellcheck; fi
-        "$PYTHON" -m venv "$RUNNER_TEMP/wflint"
+        # Without -I, a `venv` module in the checkout would be run.
+        "$PYTHON" -I -m venv "$RUNNER_TEMP/wflint"
         "$RUNNER_TEMP"/wflint/[bS]*/pip install --quiet --disable-pip-version-check "${GITHUB_ACTION_PATH}[$extras]"
 
     - name: Lint
@@ -64,6 +68,7 @@ runs:
         FAIL_ON: ${{ inputs.fail-on }}
         PROFILE: ${{ inputs.profile }}
         CONFIG: ${{ inputs.config }}
+        POLICY: ${{ inputs.policy }}
         ARGS: ${{ inputs.args }}
         SARIF_FILE: ${{ inputs.sarif-file }}
       run: |

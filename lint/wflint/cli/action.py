@@ -151,6 +151,7 @@ def _run() -> int:
     with open(os.environ["GITHUB_OUTPUT"], "a", encoding="utf-8") as outputs:
         outputs.write(f"sarif-file={sarif}\n")
     named = {"--fail-on": _input("FAIL_ON"), "--profile": _input("PROFILE"), "--config": _input("CONFIG")}
+    named["--policy"] = _input("POLICY")
     options = [word for pair in named.items() if pair[1] for word in pair] + _input("ARGS").split()
     paths = [path for line in _input("PATHS").splitlines() if line.strip() for path in _expanded(line.strip())]
     report = ["check", "--format", "github", "--sarif", sarif]

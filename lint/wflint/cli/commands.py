@@ -11,7 +11,7 @@ from wflint.engine.checking import describe
 from wflint.errors import INTERRUPTED, UsageError
 
 # Each is a module of this package with a `command`, imported only when it is asked for.
-_COMMANDS = ("check", "rules", "explain", "plan", "review", "init", "server")
+_COMMANDS = ("check", "rules", "explain", "plan", "review", "init", "config", "test", "server")
 
 
 class _Commands(click.Group):

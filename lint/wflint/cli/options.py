@@ -82,7 +82,7 @@ def _clones(_context: click.Context, _parameter: click.Parameter, given: tuple[s
     return clones or None
 
 
-REPO_OPTION = click.option(
+_REPO_OPTION = click.option(
     "--repo",
     "repositories",
     multiple=True,
@@ -104,7 +104,7 @@ change_options = _together(
 config_options = _together(
     click.option("--config", type=FILE, help="Use this config, not .github/wflint.yml."),
     click.option("--policy", metavar="FILE", help="Impose this config, as if the repository's own extended it."),
-    REPO_OPTION,
+    _REPO_OPTION,
     click.option(
         "--online", is_flag=True, default=None, help="Fetch other repositories' workflows and actions with git."
     ),
@@ -142,8 +142,8 @@ def flags_of(settings: dict[str, Any]) -> dict[str, Any]:
         flags["baseline"] = None
     elif "baseline" in flags:
         flags["baseline"] = str(absolute(flags["baseline"]))
-    if "policy" in flags and disk.is_file(flags["policy"]):
-        flags["policy"] = str(absolute(flags["policy"]))
+    if flags.get("policy") == "":
+        raise click.UsageError("--policy needs a file")
     return flags
 
 

@@ -3,10 +3,11 @@
 import posixpath
 import re
 from pathlib import Path
+from typing import Any
 
 import click
 
-from wflint.cli.options import REPO_OPTION
+from wflint.cli.options import config_options, flags_of
 from wflint.cli.output import complain, emit, wants_colour
 from wflint.engine.linting import Options
 from wflint.engine.planning import changed_since, lint_planned, plan_other_events, plan_target
@@ -76,8 +77,7 @@ def _paths(_context: click.Context, _parameter: click.Parameter, given: tuple[st
 @click.option("--job", metavar="ID", help="Explain this job.")
 @click.option("--format", "format_", type=click.Choice(FORMATS), default="table", show_default=True)
 @click.option("-o", "--output", type=_FILE, help="Write the plan here, not to standard output.")
-@click.option("--config", type=_FILE, help="Use this config, not .github/wflint.yml.")
-@REPO_OPTION
+@config_options
 def command(
     path: str | None,
     event: str | None,
@@ -92,7 +92,7 @@ def command(
     format_: str,
     output: Path | None,
     config: Path | None,
-    repositories: dict[str, str] | None,
+    **settings: Any,
 ) -> int:
     """Show what an event would run, and what it costs at worst.
 
@@ -101,7 +101,7 @@ def command(
     targets = find_targets([path] if path else [])
     if len(targets) != 1:
         raise UsageError("name one repository or one workflow" if targets else "nothing to plan: no workflow was found")
-    options = Options(absolute(config) if config else None, {"repositories": repositories} if repositories else {})
+    options = Options(absolute(config) if config else None, flags_of(settings))
     if job is not None and format_ not in ("table", "json"):
         raise UsageError("`--job` goes with the formats `table` and `json`")
     edits = {**(changed_since(targets[0], since) if since else {}), **dict.fromkeys(changed, "modified")}

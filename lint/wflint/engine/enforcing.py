@@ -83,7 +83,7 @@ class Enforcer:
     def _unread(self, mandate: Mandate, shown: list[Diagnostic]) -> Iterator[Span]:
         """The files that no rule could look into, where the repository also hides the reason."""
         repository = self._main.facts.repository
-        fails = self._main.config.fail_on != "never"
+        fails = self._main.config.fail_on != "never" and not self._main.config.baseline
         explained = {each.repository_path for each in shown if each.severity == "error" and fails}
         for definition in self._main.asked:
             path = repository.relative(definition.file.path)
@@ -109,9 +109,8 @@ class Enforcer:
         """Under the enforcing config, with `changed` laid over it."""
         main, own = self._main, mandate.config
         values = {key: value for key, value in {**own.values, **changed}.items() if value is not None}
-        # Whether a comment is stale is judged in the main run, which has all the rules.
+        # With no rule enabled, no comment is called stale. That is for the main run, which has all the rules.
         config = Config({**values, "ignore": ["strict"]}, own.rules, own.layers, own.peers)
-        config.settings.omits_rules = True
         try:
             facts = Facts(_twin(main.facts.repository), config.settings)
             facts.before = main.facts.before and Facts(_twin(main.facts.before.repository), config.settings)

@@ -8,7 +8,7 @@ from wflint.engine.ruleset import RuleSet
 
 
 def reported(diagnostics: Iterable[Diagnostic], least: Severity | None, rules: RuleSet) -> list[Diagnostic]:
-    """Those that are enforced or of at least this severity, with one for each rule that is about the whole repository."""
+    """Those that are enforced or at least this grave, with one for each rule that is about the whole repository."""
     kept = []
     decisions: dict[tuple[str, str, bool], list[Diagnostic]] = {}
     for each in diagnostics:

@@ -10,7 +10,6 @@ from wflint.engine.config.layers import Layer, problems_of, refuse_broken, with_
 from wflint.engine.config.merging import choose_afresh, clones_in, merged
 from wflint.engine.config.stack import Stack
 from wflint.engine.migration import PeerConfig
-from wflint.engine.registry import PROFILES
 from wflint.engine.ruleset import RuleSet
 from wflint.project.repository import Repository
 from wflint.source.file import Problem, SourceFile
@@ -46,6 +45,9 @@ def load_config(
     values = peers.values | merged((layer.values for layer in stack.layers), rules)
     if "baseline" in values:
         values["baseline"] = str(repository.root / values["baseline"])
+    for each in reversed(mandates):
+        for id in each.ids.intersection(each.config.values.get("rules", ())):
+            values["rules"] = values["rules"] | {id: each.config.values["rules"][id]}
     at_hand, missing = clones(values)
     values["ignore"] = [*values.get("ignore", []), *(id for _, ids in peers.disabled for id in ids)]
     choose_afresh(values, flags, rules)
@@ -58,7 +60,7 @@ def load_config(
 
 def _enforced(names: list[str], own: Config) -> frozenset[str]:
     """An id turns its rule on. An area or a profile stands for those of its rules that the file runs."""
-    by_id = own.rules.expand(name for name in names if "/" in name and name not in PROFILES)
+    by_id = own.rules.expand(name for name in names if "/" in name)
     return by_id | (own.rules.expand(names) & own.chosen)
 
 

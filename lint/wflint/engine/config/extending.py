@@ -22,6 +22,7 @@ from wflint.source.nodes import Scalar
 from wflint.wording import code
 
 _MAX_FILES = 100
+_FROM_ROOT = "the path starts at that repository's root"
 _REMOTE = r"([\w-][\w.-]*/[\w.-]+)/([^@\s]+)(?:@([^@\s]+))?"
 
 
@@ -78,22 +79,23 @@ class Extender:
         if "://" in written:
             raise _Missing("a config is not read from a URL", "write `OWNER/NAME/PATH@REF`, or a path")
         remote = re.fullmatch(_REMOTE, written, re.ASCII)
-        is_pinned = remote is not None and remote[3] is not None
         # A config may name any path, and errors quote what is read.
         if not (remote[2] if remote else written).endswith(YAML_SUFFIXES) or not written.isprintable():
             raise _Missing(
                 f"{code(written)} is no config, as it does not name a `.yml` or `.yaml` file",
                 "write a path, or `OWNER/NAME/PATH@REF` for a file in another repository",
             )
-        if remote and is_pinned:
+        if remote and remote[3]:
             return self._at_revision(written)
-        path = Path(os.path.normpath(origin.file.path.parent / disk.with_home(written)))
-        if found := self._read(path, origin.tree):
-            return found
+        # A clone comes first, or a repository could stand in for it with a folder of that name.
         if remote and (clone := self._clones().get(remote[1].lower())):
             path = Path(os.path.normpath(Path(clone, remote[2])))
             if found := self._read(path, None):
                 return found
+            raise _Missing(f"the clone of {code(remote[1])} has no file {code(remote[2])}", _FROM_ROOT)
+        path = Path(os.path.normpath(origin.file.path.parent / disk.with_home(written)))
+        if found := self._read(path, origin.tree):
+            return found
         elsewhere = f", or name the clone of {code(remote[1])} in `repositories` or with `--repo`" if remote else ""
         start = "a path starts at the folder of the file that names it" if self._open else "correct the path"
         raise _Missing(f"there is no config at {code(display_path(path))}", start + elsewhere)
@@ -131,7 +133,7 @@ class Extender:
         if unreached:
             raise _Missing(unreached[0].partition(", so what")[0], "try again, or name a clone with `--repo`")
         if tree is not None:
-            raise _Missing(f"{revision} has no file {code(uses.path)}", "the path starts at that repository's root")
+            raise _Missing(f"{revision} has no file {code(uses.path)}", _FROM_ROOT)
         if settings.is_online:
             raise _Missing(f"{revision} does not exist", "name a branch, a tag or a full commit id")
         raise _Missing(
