@@ -65,6 +65,6 @@ def create_server() -> Session:
     answer(types.TEXT_DOCUMENT_DEFINITION, navigation.on_definition)
     answer(types.TEXT_DOCUMENT_REFERENCES, navigation.on_references)
     answer(types.TEXT_DOCUMENT_PREPARE_RENAME, navigation.on_prepare_rename)
-    answer(types.TEXT_DOCUMENT_RENAME, navigation.on_rename)
+    answer(types.TEXT_DOCUMENT_RENAME, navigation.on_rename, types.RenameOptions(prepare_provider=True))
     answer(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, navigation.on_symbols)
     return session

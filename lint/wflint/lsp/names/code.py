@@ -50,19 +50,26 @@ def _role(frame: Frame, match: re.Match[str], word: str, is_set: bool) -> str:
         return "other"
     if re.search(_FOREIGN_READ, before):
         return "read"
-    if any(each.name == word and each.start <= at < each.end for each in frame.exports if not each.command):
-        return "other"
     has_sigil = re.search(r"\$(\{[#!]?)?$", before) is not None
+    is_written = (each.name == word and each.start <= at < each.end for each in frame.exports if not each.command)
+    if after.startswith(("=", "<<")) and not has_sigil and any(is_written):
+        return "other"
     if script is None:
         if frame.exports and re.search(r"""(setOutput|exportVariable)\(\s*['"`]$""", before):
             return "other"
-        return "" if has_sigil or re.search(r"(?i)env", text) else "other"
+        if frame.text.name == "script":  # JavaScript, in which `${NAME}` is its own
+            return "" if "process.env" in text else "other"
+        return "read" if has_sigil else ""
     if script.is_powershell and has_sigil:
         return "other"  # a variable of the script's own
     is_bare = not has_sigil and not (before.endswith(("-", "/", ".")) and not before.endswith(":-"))
     for read in script.variables:
         if read.name == word and text.find(word, read.start) == at:
             return "read"
+    if re.search(r'\w\["?\$\{?$', before):
+        return "read"  # in a subscript, which the parser leaves as text
+    if has_sigil and any(each.start <= at < each.end for each in script.named("trap")):
+        return "read"
     if not is_bare:
         return "" if has_sigil else "other"
     return _bare_role(script, word, at, after)

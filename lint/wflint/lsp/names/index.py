@@ -31,6 +31,7 @@ class Symbol(NamedTuple):
     """
 
     kind: str
+    word: str
     span: Span
     names: list[Name]
     mentions: list[Mention]
@@ -99,7 +100,9 @@ class Index:
         spans = dict.fromkeys(each.span for name in names for each in self.mentions.get(name, ()))
         mentions = [Mention(each, each in defining) for each in sorted(spans, key=lambda s: (s.file.path, s.start))]
         obstacles = [each for name in names for each in self._obstacles.get(name, ())]
-        return Symbol(own[0].kind, span, names, mentions, list(self._definitions(own) or defining), obstacles)
+        return Symbol(
+            own[0].kind, self.word, span, names, mentions, list(self._definitions(own) or defining), obstacles
+        )
 
     def _definitions(self, names: list[Name]) -> dict[Span, None]:
         return {each.span: None for name in names for each in self.mentions.get(name, ()) if each.is_definition}

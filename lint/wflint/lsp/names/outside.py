@@ -1,17 +1,35 @@
-"""The files of a repository that seem to read a variable, though the dry run does not follow the way there."""
+"""The programs and files that seem to read a variable, though the dry run does not follow the way there."""
 
 import re
 from collections.abc import Iterator
 
 from wflint.api import Facts
+from wflint.catalog import entries, github
 from wflint.effects.kinds.code import Opaque
 from wflint.effects.resolver import as_written
+from wflint.effects.texts import name_tokens
 from wflint.lsp.names.index import Symbol
-from wflint.queries.scripts.environment import effects_at, exports_unseen
+from wflint.queries.scripts.environment import effects_at, exports_unseen, is_among
+from wflint.queries.unseen import telling_words
 from wflint.scenarios.timeline import Site
 from wflint.source.file import Label, SourceFile, Span
 
 _NO_CODE = (".md", ".mdx", ".rst", ".adoc", ".txt", ".html", ".ipynb", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf")
+
+
+def program_named_in(symbol: Symbol) -> str | None:
+    """By custom a program takes its settings from variables that start with its name, but not the version to get."""
+    first, _, rest = symbol.word.lower().partition("_")
+    if not rest or rest.endswith("version") or not telling_words(first):
+        return None
+    sites = (name.scope for name in symbol.names if isinstance(name.scope, Site))
+    steps = {step for site in sites for step in site.timeline.job.steps}
+    used = {each.name for step in steps for each in as_written(step).invocations if not each.entry}
+    used |= {word for step in steps if step.uses for word in name_tokens(step.uses.repository.partition("/")[2])}
+    entry = entries.program(first)
+    is_known = bool(entry) and not entry.get("is_builtin")
+    is_listed = is_among(symbol.word, [each for each in github.environment()["expanded_by_readers"] if "_*" in each])
+    return first if is_known or is_listed or first in used else None
 
 
 def readers_outside(facts: Facts, symbol: Symbol, word: str) -> Iterator[Label]:

@@ -122,9 +122,9 @@ def _add_payload_reads(index: Index, definition: Workflow | Action, code: Text) 
     """Code reads the event too: JavaScript as `context.payload.inputs.name`, and `jq` from the event's file."""
     for span in index.in_plain_text(code):
         before = span.file.text[span.file.line_span(span.line).start : span.start]
-        if re.search(r"(?<!github\.event)\.inputs\b", code.text):
+        if re.search(r"\.inputs\b", re.sub(r"(?s)\$\{\{.*?\}\}", "", code.text)):
             for name in _dispatch_inputs(index, definition):
-                if re.search(r"""\bpayload\??\.inputs(\??\.)?\[["']$""", before):
+                if re.search(r"""\bpayload\??\.inputs(\??\.|(\?\.)?\[["'])$""", before):
                     index.add(name, span)
                 else:
                     index.block(name, span, "seems to read it from the event in code")

@@ -12,7 +12,7 @@ from wflint.engine.targets import Target
 from wflint.errors import UsageError
 from wflint.lsp.names.index import ARTIFACT, MATRIX_KEY, SECRET, SETTING, VARIABLE, Symbol
 from wflint.lsp.names.lookup import index_of
-from wflint.lsp.names.outside import readers_outside
+from wflint.lsp.names.outside import program_named_in, readers_outside
 from wflint.project.repository import YAML_SUFFIXES
 from wflint.queries.scripts.environment import is_built_in, is_set_by_machines
 from wflint.source.edits import apply_edits, can_be_plain
@@ -23,7 +23,6 @@ _ID = r"(?!__)[A-Za-z_][\w-]{0,99}", "start with a letter or one `_`, and use at
 _IDENTIFIER = r"[A-Za-z_]\w*", "start with a letter or `_`, and use only letters, digits and `_`"
 _FORMS = {
     VARIABLE: _IDENTIFIER,
-    SECRET: _ID,
     ARTIFACT: (r"""[^"':<>|*?\\/$]+""", "leave out quotes and `: < > | * ? \\ / $`"),
 }
 
@@ -85,14 +84,14 @@ def _fault(kind: str, new: str) -> str | None:
         return "it has a meaning of its own in a matrix"
     if kind in (SECRET, VARIABLE) and new.upper().startswith("GITHUB_"):
         return "names that start so are GitHub's"
-    if kind == VARIABLE and (is_built_in(new) or is_set_by_machines(new)):
+    if kind == VARIABLE and (is_built_in(new) or (is_set_by_machines(new) and not new.endswith(("_PATH", "_FLAGS")))):
         return "the runner or its shell sets it"
     return None
 
 
 def _obstacles(facts: Facts, symbol: Symbol) -> Iterator[Label]:
     """The most telling first."""
-    span, word = symbol.span, symbol.span.text
+    span, word = symbol.span, symbol.word
     yield from symbol.obstacles
     if symbol.kind == SETTING:
         yield span.label("takes it from the variables that are stored on GitHub")
@@ -101,7 +100,9 @@ def _obstacles(facts: Facts, symbol: Symbol) -> Iterator[Label]:
     yield from _in_text(facts, symbol)
     if any(name.kind == VARIABLE for name in symbol.names):
         if is_built_in(word) or is_set_by_machines(word):
-            yield span.label("names a variable that the runner or its programs know")
+            yield span.label("names it like a variable that the runner or its programs know")
+        if program := program_named_in(symbol):
+            yield span.label(f"names it like a setting of {code(program)}, which may read it by this name")
         if all(each.is_definition for each in symbol.mentions):
             yield span.label("sets it and nothing in sight reads it, so some program probably does, by this name")
         yield from readers_outside(facts, symbol, word)
@@ -109,7 +110,7 @@ def _obstacles(facts: Facts, symbol: Symbol) -> Iterator[Label]:
 
 def _in_text(facts: Facts, symbol: Symbol) -> Iterator[Label]:
     """What the way in which the files are written stands against."""
-    repository, generated, word = facts.repository, Generated(facts.repository), symbol.span.text.lower()
+    repository, generated, word = facts.repository, Generated(facts.repository), symbol.word.lower()
     files = {each.span.file for each in symbol.mentions}
     for span, _ in symbol.mentions:
         if span.text.lower() != word:
