@@ -1,4 +1,4 @@
-"""Which places are one name, and what a rename does or refuses. `«»` marks each place, and `‹›` a definition."""
+"""Which places are one name, and what a rename does or refuses. `«»` marks each place, and `⟦⟧` a definition."""
 
 import random
 import re
@@ -14,7 +14,7 @@ from wflint.lsp.names.lookup import symbol_at
 from wflint.lsp.names.renaming import rename, rename_edits
 from wflint.source.edits import apply_edits
 
-MARK = re.compile("[«‹](.*?)[»›]")
+MARK = re.compile("[«⟦](.*?)[»⟧]")
 CASES = (ROOT / "tests/lsp/names.md").read_text(encoding="utf-8")
 
 
@@ -29,7 +29,7 @@ def marked(folder, text):
     for path in [path for path in lay(folder, text).rglob("*") if path.is_file()]:
         content = path.read_text(encoding="utf-8")
         for number, mark in enumerate(MARK.finditer(content)):
-            marks.add((path, mark.start() - 2 * number, mark[1], mark[0][0] == "‹"))
+            marks.add((path, mark.start() - 2 * number, mark[1], mark[0][0] == "⟦"))
         path.write_text(MARK.sub(r"\1", content), encoding="utf-8")
     return opened(folder), marks
 

@@ -10,7 +10,7 @@ TRAIN = ".github/workflows/train.yml"
 CALLER = """\
 on: push
 jobs:
-  call: {name: é🚀, uses: ./.github/workflows/train.yml, with: {device: 𝒳}}
+  call: {name: é🚀, uses: ./.github/workflows/train.yml, with: {device: 𐍈}}
   test:
     name: Test 🚀
     needs: call
