@@ -24,7 +24,7 @@ def command(names: tuple[str, ...], config: Path | None, **settings: Any) -> int
     found = config_here(config, settings)
     if found.faults:
         raise UsageError("\n".join(found.faults))
-    rules = found.rules.added
+    rules = {id: rule for id, rule in found.rules.added.items() if id != "policy/overridden"}
     if not rules:
         raise UsageError("there is nothing to test: the config has no `rules`, and no plugin adds any")
     known = {*rules, *(id.partition("/")[0] for id in rules)}

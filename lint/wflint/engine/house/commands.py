@@ -1,6 +1,7 @@
 """The properties of a command."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from wflint.api import Value
 from wflint.catalog import entries
@@ -12,12 +13,12 @@ from wflint.expr.values import UNKNOWN, Holes, Unknown, concatenate
 from wflint.shell.words import Chars, Placeholder, Substitution, Variable, Word
 
 
-def program_name(name: str) -> str:
-    """Without the version, where the catalog knows the program by both names: `pip3` is `pip`."""
+@lru_cache(maxsize=1024)
+def named(name: str) -> Value:
+    """A program without the version, where the catalog knows the program by both names: `pip3` is `pip`."""
     plain = name.rstrip("0123456789.")
-    return (
-        plain if plain != name and entries.program(name) and entries.program(name) == entries.program(plain) else name
-    )
+    is_versioned = plain != name and entries.program(name) and entries.program(name) == entries.program(plain)
+    return known(plain if is_versioned else name or None)
 
 
 def is_command(invocation: Invocation) -> bool:
@@ -70,7 +71,7 @@ def _values(subject: Subject, words: list[Word]) -> Iterator[Value]:
 
 def program(subject: Subject) -> Value:
     command = subject.command
-    return known(program_name(command.name) or None, lambda: command.frame.text.span_of(command.words[0]))
+    return Placed(named(command.name).only, lambda: command.frame.text.span_of(command.words[0]))
 
 
 def args(subject: Subject) -> Value:

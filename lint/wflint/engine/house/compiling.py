@@ -13,7 +13,17 @@ from wflint.expr.template import find_condition
 from wflint.source.nodes import Mapping, Node, Scalar, Sequence, entries
 from wflint.wording import did_you_mean
 
-_KEYS = ("for", "where", "require", "message", "help", "severity", "proof", "description", "examples")
+KEYS = {
+    "for": "What is judged.",
+    "where": "Picks what is judged. Without it, everything is.",
+    "require": "What must hold. `false` forbids all that `where` picks.",
+    "message": "What a finding says. It may hold `${{ }}`.",
+    "help": "What to do about a finding. It may hold `${{ }}`.",
+    "severity": "Of its findings; `warning` by default.",
+    "proof": "With `true`, a `require` that cannot be worked out is reported too.",
+    "description": "The page that `wflint explain` shows. Its first paragraph is the summary.",
+    "examples": "`bad` and `good` ones, for `wflint test`.",
+}
 _ID = re.compile(r"house/[a-z0-9]+(?:-[a-z0-9]+)*")
 _SEVERITIES = [each.value for each in Severity]
 
@@ -53,7 +63,7 @@ def _as_rule(id: str, severity: Severity, terms: Terms, page: str) -> Rule:
         return method(whole, facts)
 
     check.__doc__, check.__annotations__["whole"] = page, subject
-    return rule(id, severity)(check)
+    return rule(id, severity, only=judge.concerns if subject is Step else None)(check)
 
 
 def _summary(key: Scalar, message: Text | None) -> str:
@@ -83,7 +93,7 @@ class _Reader:
         if not isinstance(body, Mapping):
             self._complain(key, f"{code(key.text)} must be a mapping", "give it `for` and `require`")
             return
-        self._check_keys(body, _KEYS, "a house rule")
+        self._check_keys(body, KEYS, "a house rule")
         for missing in (name for name in ("for", "require") if name not in body.entries and not self.problems):
             help = (
                 f"add `for`: {listing(KINDS, 'or')}" if missing == "for" else "add what must hold, or `require: false`"

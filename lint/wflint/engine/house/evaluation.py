@@ -1,32 +1,25 @@
-"""Evaluate a house rule's expression for one subject, and keep track of what decided it."""
+"""A house rule's expression, made ready to be evaluated thousands of times, and to say what decided it.
+
+The syntax, the values, the operators and the functions are those of `wflint.expr`.
+"""
 
 import re
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from wflint.engine.house.properties import KINDS, Property, property_at
-from wflint.engine.house.readings import (
-    ELSEWHERE,
-    MORE,
-    UNSET,
-    Part,
-    Placed,
-    Subject,
-    Unset,
-    answer,
-    items_of,
-    listed,
-)
-from wflint.expr.evaluator import Evaluator
+from wflint.engine.house.operations import compared, is_vague, member_of, read_property
+from wflint.engine.house.properties import property_at
+from wflint.engine.house.readings import ELSEWHERE, MORE, Part, Placed, Subject, answer, items_of
 from wflint.expr.functions import PURE_FUNCTIONS, EvaluationError
 from wflint.expr.logic import all_hold
-from wflint.expr.operators import STAR, compare, index
+from wflint.expr.operators import STAR
 from wflint.expr.origins import Hop
-from wflint.expr.syntax import Call, Comparison, Expr, Literal, Logical, Not, Reference, Star, reference
-from wflint.expr.values import NULL, UNKNOWN, Array, Object, Option, Value, members_of, to_text
-from wflint.source.nodes import Scalar
+from wflint.expr.syntax import Access, Call, Comparison, Expr, Literal, Logical, Not, Reference, Star, reference
+from wflint.expr.values import UNKNOWN, Array, Object, Value
 
 QUANTIFIERS = ("all", "any", "count")
+Known = Subject | dict[str, Value]  # a subject, or only some properties that it shares with others
 
 
 class Read(NamedTuple):
@@ -38,223 +31,249 @@ class Read(NamedTuple):
     is_item: bool = False
 
     def of_item(self, item: Value) -> "Read":
-        subject = item.subject if isinstance(item, Part) else self.subject._replace(item=item)
-        return Read(self.name, item, subject, is_item=True)
+        return Read(self.name, item, _with_item(self.subject, item), is_item=True)
 
 
-class Evaluation(Evaluator):
-    """GitHub's evaluator with our properties and functions, and without its conversions of what is not set.
+def _with_item(subject: Subject, item: Value) -> Subject:
+    return item.subject if isinstance(item, Part) else subject._replace(item=item)
 
-    `deciding` holds the reads that settled the last result, one for each finding, and `doubts` those that left it
-    unknown. Without a subject, all but the `fixed` properties are unknown.
-    """
 
-    __slots__ = ("subject", "fixed", "deciding", "doubts", "_operands", "_list_name")
+class Term(ABC):
+    """A node of the expression."""
 
-    def __init__(self, scalar: Scalar, subject: Subject | None, fixed: Mapping[str, Value] = {}) -> None:
-        super().__init__(self, scalar)
-        self.subject = subject
-        self.fixed = fixed
-        self.deciding: list[Read] = []
-        self.doubts: list[Read] = []
-        self._operands: list[list[Read]] = []  # what settled each operand so far of the current node
-        self._list_name = "item"
+    def __init__(self, *operands: "Term") -> None:
+        self.operands = operands
 
-    def result(self, node: Expr) -> Value:
-        """What would fail is unknown."""
-        try:
-            return self.evaluate(node)
-        except EvaluationError:
-            return UNKNOWN
+    @abstractmethod
+    def value(self, known: Known) -> Value: ...
 
-    def lookup(self, context: str, keys: list[Value]) -> Value:
-        return self.subject.place.lookup(context, keys) if self.subject else UNKNOWN
+    def causes(self, subject: Subject) -> list[Read]:
+        """The reads that settle its value, one for each finding."""
+        return next(filter(None, (each.causes(subject) for each in self.operands)), [])
 
-    def status(self, function: str) -> Value:
-        return UNKNOWN
-
-    def evaluate(self, node: Expr) -> Value:
-        if isinstance(node, Literal):
-            self._operands.append([])
-            return Value((node.value,))
-        outer, subject, doubted = self._operands, self.subject, len(self.doubts)
-        self._operands = []
-        try:
-            value, self.deciding = self._settled(node)
-        finally:
-            self._operands, self.subject = outer, subject
-        outer.append(self.deciding)
-        if len(self.doubts) > doubted and not _is_vague(value):
-            del self.doubts[doubted:]
-        return value
-
-    def _settled(self, node: Expr) -> tuple[Value, list[Read]]:
-        if found := reference(node):
-            return self._reference(found)
-        if isinstance(node, Call) and node.name in QUANTIFIERS:
-            return self._quantified(node)
-        if isinstance(node, Call) and node.name in ("contains", "matches"):
-            return self._search(node)
-        if isinstance(node, Comparison):
-            value = answer(_compared(node.operator, *map(self.evaluate, node.children)))
-        else:
-            value = super().evaluate(node)
-        operands = self._operands
-        if isinstance(node, Logical):
-            # An operand that ends the chain decides alone. Otherwise the last is most likely the point of it.
-            operands = operands[-1:] if value.truth is (node.operator == "||") else operands[::-1]
-        deciding = next(filter(None, operands), [])
-        if (
-            isinstance(node, Not)
-            and reference(node.children[0])
-            and deciding
-            and isinstance(deciding[0].value.only, Array)
-        ):
-            deciding = [deciding[0].of_item(item) for item in items_of(deciding[0].value) if item is not MORE]
-        return value, deciding
-
-    def _reference(self, written: Reference) -> tuple[Value, list[Read]]:
-        subject, path = self.subject, written.path
-        if subject is None:
-            return self.fixed.get(written.name, UNKNOWN), []
-        keys = [STAR if isinstance(key, Star) else self.evaluate(key) for key in written.keys[1:]]
-        name, found = self.scalar.text[written.start : written.end], property_at(path)
-        if path[0] == "item":
-            read = Read(self._list_name, _member(subject.item, keys), subject, is_item=True)
-        else:
-            value = _read(subject, found[0], keys[found[1] - 1 :]) if found else self.lookup(path[0], keys)
-            read = Read(name, value, subject)
-        if _is_vague(read.value):
-            self.doubts.append(read)
-        # An event or a matrix cell is the scenario, and not what is wrong with it.
-        return read.value, [read] if found or path[0] == "item" else []
-
-    def _search(self, node: Call) -> tuple[Value, list[Read]]:
-        """What is found decides: an item of a list, or the place in a script."""
-        whole, part = map(self.evaluate, node.children)
-        reads = self._operands[0] if reference(node.children[0]) else []
-        usual = self._operands[0] or self._operands[1]
-        if node.name == "contains" and isinstance(whole.only, Array | Object):
-            answers = [(item, None if item is MORE else _compared("==", item, part)) for item in items_of(whole)]
-            hits = [read.of_item(item) for read in reads for item, truth in answers if truth]
-            return answer(_any_holds([truth for _, truth in answers])), hits or usual
-        if node.name == "contains":
-            truth, pattern = PURE_FUNCTIONS["contains"]([whole, part]).truth, f"(?i){re.escape(part.display)}"
-        else:
-            pattern = part.display
-            found = {re.search(pattern, text) is not None for text in whole.texts}
-            truth = found.pop() if whole.is_known and len(found) == 1 else None
-        return answer(truth), [hit for read in reads if truth for hit in _in_script(read, pattern)] or usual
-
-    def _quantified(self, node: Call) -> tuple[Value, list[Read]]:
-        """`all` is settled by the items that fail its test, and `any` by those that pass."""
-        whole, outer_name = self.evaluate(node.children[0]), self._list_name
-        if self.subject is None:
-            return UNKNOWN, []
-        source = Read(self.scalar.text[node.children[0].start : node.children[0].end], whole, self.subject)
-        answers: list[bool | None] = []
-        settling: list[Read] = []
-        for item in items_of(whole):
-            if item is MORE or len(node.children) == 1:
-                answers.append(None if item is MORE else True)
-                continue
-            read, doubted = source.of_item(item), len(self.doubts)
-            self.subject, self._list_name = read.subject, source.name
-            truth = self.evaluate(node.children[1]).truth
-            if node.name == "all" and truth is None and is_decided_elsewhere(self.doubts[doubted:]):
-                del self.doubts[doubted:]  # such as the runner of a job that only calls a workflow
-                continue
-            answers.append(truth)
-            if node.name != "count" and truth is (node.name == "any"):
-                settling += self._operands[-1] or [read]
-        self._list_name, deciding = outer_name, settling or self._operands[0]
-        if node.name == "count":
-            return (UNKNOWN if None in answers else Value.of(float(answers.count(True)))), deciding
-        return answer(all_hold(answers) if node.name == "all" else _any_holds(answers)), deciding
+    def doubts(self, subject: Subject) -> list[Read]:
+        """The reads that leave it unknown."""
+        return (
+            [read for each in self.operands for read in each.doubts(subject)] if is_vague(self.value(subject)) else []
+        )
 
 
 def is_decided_elsewhere(doubts: list[Read]) -> bool:
     return any(read.value is ELSEWHERE for read in doubts)
 
 
-def _any_holds(answers: list[bool | None]) -> bool | None:
-    return True if True in answers else None if None in answers else False
+def prepare(node: Expr, text: str, list_name: str = "item") -> Term:
+    """For a tree that has been vetted. `list_name` is what a finding calls the list that `item` is from."""
+    if isinstance(node, Literal | Star):
+        return _Constant(STAR if isinstance(node, Star) else Value.of(node.value))
+    if found := reference(node):
+        name = list_name if found.path[0] == "item" else text[node.start : node.end]
+        return _Reference(found, name, *(prepare(key, text, list_name) for key in found.keys[1:]))
+    if isinstance(node, Call) and node.name in QUANTIFIERS:
+        whole, *test = node.children
+        name = text[whole.start : whole.end]
+        return _Quantifier(node.name, name, prepare(whole, text, list_name), *(prepare(t, text, name) for t in test))
+    if isinstance(node, Access):
+        root, keys = node.chain()
+        return _Member(*(prepare(each, text, list_name) for each in (root, *keys)))
+    operands = [prepare(child, text, list_name) for child in node.children]
+    if isinstance(node, Not):
+        return _Not(*operands)
+    if isinstance(node, Logical | Comparison):
+        return (_Chain if isinstance(node, Logical) else _Comparison)(node.operator, *operands)
+    assert isinstance(node, Call)
+    call = {"case": _Case, "contains": _Search, "matches": _Search}.get(node.name, _Call)(node.name, *operands)
+    return _Constant(call.value({})) if all(isinstance(each, _Constant) for each in operands) else call
 
 
-def _is_vague(value: Value) -> bool:
-    if len(value.options) > 1 or not value.is_known:
-        return True
-    return isinstance(value.only, Array) and any(map(_is_vague, value.only.items))
+class _Constant(Term):
+    def __init__(self, constant: Value) -> None:
+        super().__init__()
+        self.constant = constant
+
+    def value(self, known: Known) -> Value:
+        return self.constant
 
 
-def _read(subject: Subject, found: Property, keys: list[Value]) -> Value:
-    kind = found.name.partition(".")[0]
-    if subject.job.action and kind not in KINDS[2:]:
-        return ELSEWHERE  # the action stands alone, with no job around it
-    if (kind == "command" and subject.invocation is None) or (kind == "step" and subject.step_run is None):
-        return ELSEWHERE
-    if keys and found.member and keys[0] is STAR and found.key_names:
-        return listed(_member(found.member(subject, key), keys[1:]) for key in found.key_names())
-    if keys and found.member and keys[0].text is not None:
-        return _member(found.member(subject, keys[0].text), keys[1:])
-    return _member(found.get(subject), keys)
+class _Reference(Term):
+    def __init__(self, written: Reference, name: str, *keys: Term) -> None:
+        self.property, size = property_at(written.path) or (None, 1)
+        super().__init__(*keys[size - 1 :])
+        self.context, self.path, self.name = written.path[0], written.name, name
+
+    def value(self, known: Known) -> Value:
+        if isinstance(known, dict):
+            return known.get(self.path, UNKNOWN)
+        keys = [key.value(known) for key in self.operands] if self.operands else []
+        if self.property:
+            return read_property(known, self.property, keys)
+        return member_of(known.item, keys) if self.context == "item" else known.place.lookup(self.context, keys)
+
+    def _read(self, subject: Subject) -> Read:
+        return Read(self.name, self.value(subject), subject, is_item=self.context == "item")
+
+    def causes(self, subject: Subject) -> list[Read]:
+        # An event or a matrix cell is the scenario, and not what is wrong with it.
+        return [self._read(subject)] if self.property or self.context == "item" else []
+
+    def doubts(self, subject: Subject) -> list[Read]:
+        return [read] if is_vague((read := self._read(subject)).value) else []
 
 
-def _member(value: Value, keys: list[Value]) -> Value:
-    """As GitHub's `.` and `[ ]`. A job, step or command has its properties as keys."""
-    if not keys or value is ELSEWHERE or value is MORE:
-        return value
-    if isinstance(value, Part):
-        subject = value.subject
-        kind = "command" if subject.invocation else "step" if subject.step_run else "job"
-        found = property_at((kind, *(key.display.lower() for key in keys)))
-        return _read(subject, found[0], keys[found[1] - 1 :]) if found else UNKNOWN
-    if len(value.options) > 1 or not value.is_known:
-        return UNKNOWN
-    if keys[0] is STAR:
-        inner = [_member(each, keys[1:]) for each in members_of(value.only)]
-        flat = (item for each in inner for item in (items_of(each) if STAR in keys[1:] else [each]))
-        return listed(each for each in flat if not isinstance(each, Unset))
-    if (
-        isinstance(value.only, Array)
-        and MORE in value.only.items
-        and value.only.items.index(MORE) <= (keys[0].number or 0)
-    ):
-        return UNKNOWN
-    member = index(Value(value.options), keys[0])
-    if member is NULL:
-        return Unset(value.locate) if isinstance(value, Placed) else UNSET
-    return _member(member, keys[1:])
+class _Member(Term):
+    def value(self, known: Known) -> Value:
+        whole, *keys = (each.value(known) for each in self.operands)
+        return member_of(whole, keys)
 
 
-def _compared(sign: str, left: Value, right: Value) -> bool | None:
-    if isinstance(left, Unset) or isinstance(right, Unset):
-        other = right if isinstance(left, Unset) else left
-        if other.only not in (None, ""):
-            left, right = (each.default or each if isinstance(each, Unset) else each for each in (left, right))
-        if isinstance(left, Unset) or isinstance(right, Unset):
-            # GitHub would make it 0 and `false`, and so pass `retention-days <= 7` where there is none.
-            is_empty = _compared("==", other.as_text(), Value.of(""))
-            return False if sign not in ("==", "!=") else is_empty if is_empty is None else is_empty == (sign == "==")
-    answers = {compare(sign, *_alike(a, b)) for a in left.options for b in right.options}
-    return answers.pop() if len(answers) == 1 else None
+class _Not(Term):
+    def value(self, known: Known) -> Value:
+        truth = self.operands[0].value(known).truth
+        return answer(None if truth is None else not truth)
+
+    def causes(self, subject: Subject) -> list[Read]:
+        """Each item is at fault in a list that should be empty."""
+        reads = super().causes(subject)
+        if reads and isinstance(self.operands[0], _Reference) and isinstance(reads[0].value.only, Array):
+            return [reads[0].of_item(item) for item in items_of(reads[0].value) if item is not MORE]
+        return reads
 
 
-def _alike(left: Option, right: Option) -> tuple[Option, Option]:
-    """`false` and `'false'` are one value to an action, though not to GitHub's `==`."""
-    if isinstance(left, bool) and isinstance(right, str):
-        return to_text(left), right
-    return (left, to_text(right)) if isinstance(right, bool) and isinstance(left, str) else (left, right)
+class _Operation(Term):
+    def __init__(self, name: str, *operands: Term) -> None:
+        super().__init__(*operands)
+        self.name = name
 
 
-def _in_script(read: Read, pattern: str) -> list[Read]:
-    """Each match, if the value is a text of several lines."""
-    written = read.value.written
-    if written is None or "\n" not in written.text:
+class _Chain(_Operation):
+    def value(self, known: Known) -> Value:
+        stops_on, is_open = self.name == "||", False
+        for each in self.operands:
+            value = each.value(known)
+            truth = value.truth
+            if truth is stops_on:
+                return answer(truth) if is_open else value
+            is_open |= truth is None
+        return UNKNOWN if is_open else value
+
+    def causes(self, subject: Subject) -> list[Read]:
+        """An operand that ends the chain decides alone. Otherwise the last is most likely the point of it."""
+        for each in self.operands:
+            if each.value(subject).truth is (self.name == "||"):
+                return each.causes(subject)
+        return next(filter(None, (each.causes(subject) for each in reversed(self.operands))), [])
+
+    def doubts(self, subject: Subject) -> list[Read]:
+        if self.value(subject).truth is not None:
+            return []
+        return [read for each in self.operands if each.value(subject).truth is None for read in each.doubts(subject)]
+
+
+class _Comparison(_Operation):
+    def value(self, known: Known) -> Value:
+        left, right = self.operands
+        return answer(compared(self.name, left.value(known), right.value(known)))
+
+
+class _Call(_Operation):
+    def value(self, known: Known) -> Value:
+        try:
+            return PURE_FUNCTIONS[self.name]([each.value(known) for each in self.operands])
+        except EvaluationError:
+            return UNKNOWN
+
+
+class _Case(_Operation):
+    def _chosen(self, known: Known) -> Term | None:
+        for test, result in zip(self.operands[::2], self.operands[1::2], strict=False):
+            if (truth := test.value(known).truth) is not False:
+                return result if truth else None
+        return self.operands[-1]
+
+    def value(self, known: Known) -> Value:
+        return chosen.value(known) if (chosen := self._chosen(known)) else UNKNOWN
+
+    def causes(self, subject: Subject) -> list[Read]:
+        return chosen.causes(subject) if (chosen := self._chosen(subject)) else []
+
+
+class _Search(_Operation):
+    """`contains` or `matches`. What it finds is the cause: an item of a list, or a place in a script."""
+
+    def value(self, known: Known) -> Value:
+        whole, part = self.operands[0].value(known), self.operands[1].value(known)
+        if self.name == "matches":
+            found = {re.search(part.display, text) is not None for text in whole.texts}
+            return answer(found.pop() if whole.is_known and len(found) == 1 else None)
+        if isinstance(whole.only, Array | Object):
+            return answer(_any_holds([compared("==", item, part) for item in items_of(whole)]))
+        return PURE_FUNCTIONS["contains"]([whole, part])
+
+    def causes(self, subject: Subject) -> list[Read]:
+        reads = super().causes(subject)
+        if not (reads and isinstance(self.operands[0], _Reference) and self.value(subject).truth):
+            return reads
+        read, part = reads[0], self.operands[1].value(subject)
+        if isinstance(read.value.only, Array | Object):
+            return [read.of_item(item) for item in items_of(read.value) if compared("==", item, part)] or reads
+        pattern = part.display if self.name == "matches" else f"(?i){re.escape(part.display)}"
+        return [read.of_item(_matched(hop)) for hop in _in_script(read.value, pattern)] or reads
+
+
+def _in_script(value: Value, pattern: str) -> list[Hop]:
+    """Each match, if the value is written as several lines."""
+    if value.written is None or "\n" not in value.written.text:
         return []
-    hops = (Hop(written.scalar, *match.span()) for match in re.finditer(pattern, written.scalar.text) if match[0])
-    return [read._replace(value=_matched(hop), is_item=True) for hop in hops]
+    scalar = value.written.scalar
+    return [Hop(scalar, *match.span()) for match in re.finditer(pattern, scalar.text) if match[0]]
 
 
 def _matched(hop: Hop) -> Value:
     return Placed(hop.text, lambda: hop.span)
+
+
+def _any_holds(answers: list[bool | None]) -> bool | None:
+    return True if True in answers else None if None in answers else False
+
+
+class _Quantifier(_Operation):
+    """`all` is settled by the items that fail its test, and `any` by those that pass."""
+
+    def __init__(self, name: str, list_name: str, *operands: Term) -> None:
+        super().__init__(name, *operands)
+        self.list_name = list_name
+
+    def _tested(self, subject: Subject) -> Iterator[tuple[Value, bool | None]]:
+        whole, test = self.operands[0], self.operands[-1]
+        for item in items_of(whole.value(subject)):
+            if item is MORE or test is whole:
+                yield item, None if item is MORE else True
+                continue
+            inner = _with_item(subject, item)
+            truth = test.value(inner).truth
+            # A job that only calls a workflow has no runner that could fail the test.
+            if truth is not None or self.name != "all" or not is_decided_elsewhere(test.doubts(inner)):
+                yield item, truth
+
+    def value(self, known: Known) -> Value:
+        if isinstance(known, dict):
+            return UNKNOWN
+        answers = [truth for _, truth in self._tested(known)]
+        if self.name == "count":
+            return UNKNOWN if None in answers else Value.of(float(answers.count(True)))
+        return answer(all_hold(answers) if self.name == "all" else _any_holds(answers))
+
+    def causes(self, subject: Subject) -> list[Read]:
+        found: list[Read] = []
+        for item, truth in self._tested(subject) if self.name != "count" else ():
+            if truth is (self.name == "any"):
+                inner = _with_item(subject, item)
+                found += self.operands[1].causes(inner) or [Read(self.list_name, item, inner, is_item=True)]
+        return found or self.operands[0].causes(subject)
+
+    def doubts(self, subject: Subject) -> list[Read]:
+        if not is_vague(self.value(subject)):
+            return []
+        items = [item for item, truth in self._tested(subject) if truth is None and item is not MORE]
+        inner = [read for item in items for read in self.operands[1].doubts(_with_item(subject, item))]
+        return inner or self.operands[0].doubts(subject)

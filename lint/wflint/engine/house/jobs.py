@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 
 from wflint.api import JobRun, OriginKind, Span, StepRun, Text, Value
 from wflint.catalog.runners import runners
-from wflint.effects.steps import steps_of
 from wflint.engine.house import steps
 from wflint.engine.house.readings import (
     ELSEWHERE,
@@ -159,8 +158,11 @@ def images(subject: Subject) -> Value:
 
 
 def of_steps(subject: Subject, get: Callable[[Subject], Iterable[Value]]) -> Iterator[Value]:
-    for run in steps_of(subject.run):
-        yield from get(Subject(subject.facts, subject.run, run))
+    for site in subject.run.timeline.sites:
+        run = StepRun(subject.run, site)
+        # Reading a step's `if` tells scenarios apart, so it waits until there is something to show for it.
+        if (site.resolution or run.can_run) and (found := list(get(Subject(subject.facts, subject.run, run)))):
+            yield from found if run.can_run else ()
 
 
 def environment(subject: Subject) -> Value:

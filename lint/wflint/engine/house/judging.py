@@ -1,14 +1,15 @@
 """Judge a workflow, job or step by a house rule in every scenario."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from wflint.api import Facts, Finding, Job, JobRun, Label, Span, Step, StepRun, Text, Value, Workflow, code
+from wflint.effects.resolver import as_written
 from wflint.engine.house import commands, steps
-from wflint.engine.house.evaluation import Evaluation, Read, is_decided_elsewhere
+from wflint.engine.house.evaluation import Read, Term, is_decided_elsewhere, prepare
 from wflint.engine.house.readings import Subject, Unset, place_of, shown
 from wflint.engine.house.scenario_names import scenario_name
-from wflint.expr.values import UNKNOWN, Array, Object
+from wflint.expr.values import Array, Object
 from wflint.project.project import analysis
 from wflint.queries.security.secret_reach import resolutions
 from wflint.scenarios.memo import distinct
@@ -35,7 +36,10 @@ class Judge:
 
     def __init__(self, terms: Terms) -> None:
         self._terms = terms
-        self._may_break: dict[Hashable, bool] = {}
+        self._where = _prepared(terms.where) if terms.where else None
+        self._require = _prepared(terms.require)
+        self._message, self._help = _pieces(terms.message), _pieces(terms.help)
+        self._cleared: dict[str, bool] = {}  # by a step's `uses`, or by a program
 
     def workflow(self, workflow: Workflow, facts: Facts) -> Iterator[Finding]:
         return self._in_all([(None, [run.header(workflow.blank_job) for run in facts.runs(workflow)])], facts)
@@ -44,22 +48,26 @@ class Judge:
         return () if job.action else self._in_all([(None, facts.job_runs(job))], facts)
 
     def step(self, step: Step, facts: Facts) -> Iterable[Finding]:
+        if self._terms.kind == "command" and all(map(self._clears_program, _programs(facts, step))):
+            return ()
+        return self._in_all([(site, facts.reaching(site)) for site in facts.sites(step)], facts)
+
+    def concerns(self, step: Step) -> bool:
+        """A cheap test: false only if the step cannot break the rule."""
         if self._terms.kind == "command":
-            may_break = any(map(self._concerns_program, _programs(facts, step)))
-        else:
-            may_break = self._concerns(step.uses and step.uses.text.text, _of_uses, step)
-        return self._in_all([(site, facts.reaching(site)) for site in facts.sites(step)], facts) if may_break else ()
+            return bool(as_written(step).frames)
+        uses = step.uses.text.text if step.uses else ""
+        if uses not in self._cleared:
+            self._cleared[uses] = self._clears({f"step.{name}": steps.of_uses(step, name) for name in _OF_USES})
+        return not self._cleared[uses]
 
-    def _concerns_program(self, name: str) -> bool:
-        found = self._may_break.get(name)
-        return self._concerns(name, _of_program, name) if found is None else found
+    def _clears_program(self, name: str) -> bool:
+        if name not in self._cleared:
+            self._cleared[name] = self._clears({"command.program": commands.named(name)})
+        return self._cleared[name]
 
-    def _concerns(self, key: Hashable, fix: Callable[..., Mapping[str, Value]], *arguments: object) -> bool:
-        if key not in self._may_break:
-            where, require, fixed = self._terms.where, self._terms.require, fix(*arguments)
-            is_picked = where is None or _truth(where, Evaluation(where.scalar, None, fixed)) is not False
-            self._may_break[key] = is_picked and not _truth(require, Evaluation(require.scalar, None, fixed))
-        return self._may_break[key]
+    def _clears(self, known: dict[str, Value]) -> bool:
+        return (self._where and self._where.value(known).truth) is False or bool(self._require.value(known).truth)
 
     def _in_all(self, places: list[tuple[Site | None, Iterable[JobRun]]], facts: Facts) -> Iterator[Finding]:
         groups = [found for site, runs in places for _, found in distinct(runs, self._in_one, site, facts)]
@@ -80,42 +88,57 @@ class Judge:
             yield finding._replace(message=f"{finding.message} ({name})") if name else finding
 
     def _in_one(self, run: JobRun, site: Site | None, facts: Facts) -> list[Finding]:
-        subject = Subject(facts, run, StepRun(run, site) if site else None)
-        if self._terms.kind != "command":
-            return list(self._breaches(subject))
-        invocations = filter(commands.is_command, subject.step.resolved.invocations)
-        picked = (each for each in invocations if self._concerns_program(each.name))
-        return [finding for each in picked for finding in self._breaches(subject._replace(invocation=each))]
+        step = StepRun(run, site) if site else None
+        if step is None or self._terms.kind != "command":
+            return self._breaches(Subject(facts, run, step))
+        picked = (each for each in step.resolved.invocations if not self._clears_program(each.name))
+        subjects = (Subject(facts, run, step, each) for each in picked if commands.is_command(each))
+        return [finding for subject in subjects for finding in self._breaches(subject)]
 
-    def _breaches(self, subject: Subject) -> Iterator[Finding]:
-        where, require = self._terms.where, self._terms.require
-        if where and not _truth(where, Evaluation(where.scalar, subject)):
-            return
-        evaluation = Evaluation(require.scalar, subject)
-        truth = _truth(require, evaluation)
+    def _breaches(self, subject: Subject) -> list[Finding]:
+        if self._where and not self._where.value(subject).truth:
+            return []
+        truth = self._require.value(subject).truth
         if truth is False:
-            found = [self._finding(subject, read, is_doubt=False) for read in evaluation.deciding]
-            yield from found or [self._finding(subject, None, is_doubt=False)]
-        elif truth is None and self._terms.wants_proof and not _is_judged_elsewhere(subject, evaluation.doubts):
-            yield self._finding(subject, next(reversed(evaluation.doubts), None), is_doubt=True)
+            found = [self._finding(subject, read, is_doubt=False) for read in self._require.causes(subject)]
+            return found or [self._finding(subject, None, is_doubt=False)]
+        if (
+            truth
+            or not self._terms.wants_proof
+            or _is_judged_elsewhere(subject, doubts := self._require.doubts(subject))
+        ):
+            return []
+        return [self._finding(subject, next(reversed(doubts), None), is_doubt=True)]
 
     def _finding(self, subject: Subject, read: Read | None, is_doubt: bool) -> Finding:
-        terms, about = self._terms, read.subject if read else subject
+        about = read.subject if read else subject
         span = (place_of(read.value) if read else None) or about.span
-        message = _filled(terms.message, about) if terms.message else terms.summary
+        message = _filled(self._message, about) or self._terms.summary
         if is_doubt:
             message = (
                 f"{message.removesuffix('.')}, and {code(read.name) if read else 'that'} cannot be worked out here"
             )
-        help = _filled(terms.help, about) if terms.help else _usual_help(terms, is_doubt)
+        help = _filled(self._help, about) or _usual_help(self._terms, is_doubt)
         related = list(_evidence(subject, read, span))
         return Finding(message, span.label(_remark(read)) if read and not is_doubt else span, help, related)
 
 
-def _truth(text: Text, evaluation: Evaluation) -> bool | None:
-    tree = text.expressions[0].tree
+def _prepared(condition: Text) -> Term:
+    tree = condition.expressions[0].tree
     assert tree is not None
-    return evaluation.result(tree).truth
+    return prepare(tree, condition.text)
+
+
+def _pieces(text: Text | None) -> list[str | Term]:
+    """A message as its plain text and its expressions."""
+    if text is None:
+        return []
+    found: list[str | Term] = []
+    at = 0
+    for start, end, tree, _ in text.expressions:
+        found += [text.text[at:start], prepare(tree, text.text) if tree else "?"]
+        at = end
+    return [*found, text.text[at:]]
 
 
 def _span(finding: Finding) -> Span:
@@ -124,14 +147,6 @@ def _span(finding: Finding) -> Span:
 
 def _told(findings: list[Finding]) -> set[tuple[Span, str]]:
     return {(_span(each), each.message) for each in findings}
-
-
-def _of_uses(step: Step) -> dict[str, Value]:
-    return {f"step.{name}": steps.of_uses(step, name) for name in _OF_USES}
-
-
-def _of_program(name: str) -> dict[str, Value]:
-    return {"command.program": Value.of(commands.program_name(name)) if name else UNKNOWN}
 
 
 @analysis
@@ -146,13 +161,13 @@ def _is_judged_elsewhere(subject: Subject, doubts: list[Read]) -> bool:
     return subject.run.event_name is None and bool(subject.facts.calls.callers(subject.run.workflow_run.top.workflow))
 
 
-def _filled(text: Text, subject: Subject) -> str:
-    pieces, at = [], 0
-    for start, end, tree, _ in text.expressions:
-        value = shown(Evaluation(text.scalar, subject).result(tree)) if tree else "?"
-        pieces += [text.text[at:start], value if len(value) <= _MAX_SHOWN else value[: _MAX_SHOWN - 3] + "..."]
-        at = end
-    return " ".join("".join([*pieces, text.text[at:]]).split())
+def _filled(pieces: list[str | Term], subject: Subject) -> str:
+    texts = (each if isinstance(each, str) else _cut(shown(each.value(subject))) for each in pieces)
+    return " ".join("".join(texts).split())
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _MAX_SHOWN else text[: _MAX_SHOWN - 3] + "..."
 
 
 def _usual_help(terms: Terms, is_doubt: bool) -> str:

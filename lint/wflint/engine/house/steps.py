@@ -145,8 +145,9 @@ def secrets(subject: Subject) -> Value:
 
 def effects(subject: Subject) -> Iterator[Value]:
     """Of the step or, if the subject is one, of a command."""
-    for name, kind in EFFECTS.items():
-        for effect in kind.each(subject.step) if kind.only(subject.step.step) else ():
+    present = subject.step.resolved.effects
+    for name, kind in EFFECTS.items() if present else ():
+        for effect in kind.each(subject.step) if kind.__name__ in present else ():
             if subject.invocation in (None, effect.invocation):
                 yield _effect(name, effect)
 
@@ -159,9 +160,9 @@ def images(subject: Subject) -> Iterator[Value]:
     run, uses = subject.step, subject.step.step.uses
     if uses and uses.kind == "docker":
         yield Placed(uses.path, lambda: uses.text.span)
-    for effect in RunContainer.each(run) if RunContainer.only(run.step) else ():
+    for effect in RunContainer.each(run):
         image = commands.image(subject._replace(invocation=effect.invocation))
         if image.truth is not False and not is_made_in_job(effect, image.display):
             yield image
-    for each in run.resolved.invocations:
-        yield from [commands.image(subject._replace(invocation=each))] if commands.pulls_image(each) else []
+    for each in filter(commands.pulls_image, run.resolved.invocations):
+        yield commands.image(subject._replace(invocation=each))
