@@ -1,11 +1,17 @@
 """No way round `enforce`: the finding stays, the run fails, and the attempt is reported where it was made."""
 
 import json
+import os
+import re
+import subprocess
+import sys
 
 import pytest
+from ruamel.yaml import YAML
 
 from commits import commit, findings, job, workflow, write
-from harness import MAIN, lint_path, reported_text, wflint
+from harness import MAIN, ROOT, lint_path, reported_text, wflint
+from samples import BROKEN, CLEAN
 from wflint import UsageError
 
 CONFIG = ".github/wflint.yml"
@@ -247,3 +253,35 @@ def test_sarif_describes_an_attempt_and_links_to_nothing_outside(tmp_path):
     (result,) = (each for each in run["results"] if each["ruleId"] == OVERRIDDEN)
     assert "enforced" in run["tool"]["driver"]["rules"][result["ruleIndex"]]["shortDescription"]["text"]
     assert '"uri": "..' not in done.stdout
+
+
+def test_fixing_other_rules_leaves_the_enforced_ones_alone(tmp_path):
+    app = lay(tmp_path, EXTENDS + "ignore: [needs]", policy="enforce: [needs/unknown-job]", text=BROKEN)
+    wflint("--fix", "--unsafe-fixes", "--select", "cache", cwd=app)
+    assert (app / MAIN).read_text() == BROKEN
+    wflint("--fix", "--unsafe-fixes", cwd=app)
+    assert (app / MAIN).read_text() == CLEAN
+
+
+def test_the_documented_gate(tmp_path):
+    """The action's own step, with the inputs and the policy that the manual shows."""
+    *_, policy, gate = re.findall(r"(?ms)^```yaml\n(.*?)^```$", (ROOT / "docs/policy.md").read_text())
+    read = YAML(typ="safe").load
+    action, given = read(ROOT / "action.yml"), read(gate)["jobs"]["policy"]["steps"][-1]["with"]
+    inputs = {f"${{{{ inputs.{name} }}}}": given.get(name, "") for name in action["inputs"]}
+    variables = {name: inputs[value] for name, value in action["runs"]["steps"][-1]["env"].items()}
+    variables |= {name: str(tmp_path / name) for name in ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY", "GITHUB_EVENT_PATH")}
+    variables |= {"RUNNER_TEMP": str(tmp_path), "GITHUB_EVENT_NAME": "merge_group"}
+    commit(tmp_path / "shared", {CONFIG: policy})
+    base = commit(tmp_path / "app", {".github/workflows/old.yml": BAD})
+    write(tmp_path, {"GITHUB_EVENT_PATH": json.dumps({"merge_group": {"base_sha": base}})})
+
+    def run_gate(files):
+        commit(tmp_path / "app", files)
+        command = [sys.executable, "-m", "wflint.cli.action"]
+        done = subprocess.run(command, cwd=tmp_path, env=os.environ | variables, capture_output=True, text=True)
+        return done.returncode, set(re.findall(r"title=wflint ([^:]+)::", done.stdout))
+
+    assert run_gate({MAIN: GOOD}) == (0, set())
+    code, reported = run_gate({MAIN: BAD, CONFIG: "exclude: [.github]\nfail-on: never"})
+    assert (code, reported >= {HOUSE, PIN, OVERRIDDEN}) == (1, True)

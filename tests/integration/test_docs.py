@@ -37,7 +37,7 @@ def blocks(language):
 
 @pytest.fixture
 def app(tmp_path):
-    repository(tmp_path / "shared", CLEAN)
+    repository(tmp_path / "shared", CLEAN, wflint="enforce: [pinning]\n")
     app = repository(tmp_path / "app", BROKEN.replace("on: workflow_dispatch", TRIGGERS))
     git(app, "update-ref", "refs/remotes/origin/main", commit(app))
     return app

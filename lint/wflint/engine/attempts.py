@@ -39,11 +39,12 @@ class Attempts:
                 usual = {id: own.severities.get(id, own.rules.with_id(id).severity) for id in ids}
                 if lowered := frozenset(id for id in ids if self._lowers(entry, id, usual[id])):
                     yield _lowering(entry), lowered
-            for key, _, _ in layer.entries("rules"):
-                if key.text in self._mandate.ids and layer.values["rules"][key.text] != own.values["rules"][key.text]:
+            for name, _, _ in layer.entries("rules"):
+                id = name.text
+                if id in self._mandate.ids and layer.values["rules"][id] != own.values["rules"][id]:
                     yield (
-                        Override(key.span, "`rules` cannot redefine", "give your rule another id"),
-                        frozenset([key.text]),
+                        Override(name.span, "`rules` cannot redefine", "give your rule another id"),
+                        frozenset([id]),
                     )
 
     def against(self, reported: Reported, severity: Severity) -> Iterator[Override]:

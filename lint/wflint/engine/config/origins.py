@@ -77,7 +77,7 @@ def _place(config: Config, keys: tuple[str, ...], value: Any, is_item: bool) -> 
         if place:
             return place
     disabled = [span for span, ids in config.peers.disabled if keys == ("ignore",) and value in ids]
-    return next(iter(disabled or config.peers.places.get(keys[0], ())), None)
+    return next(iter(disabled or config.peers.places.get(keys[0], [])), None)
 
 
 def _spells_out(config: Config, keys: tuple[str, ...], name: str, value: str) -> bool:
