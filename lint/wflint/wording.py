@@ -1,6 +1,11 @@
 """Small pieces of English that messages share."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
+from operator import itemgetter
+
+_MAX_COMPARED = 150  # with a misspelt name; among more, only its `_neighbours` are
+_NEIGHBOURS = 12  # on each side
 
 
 def code(text: str, limit: int = 80) -> str:
@@ -30,16 +35,30 @@ def nearest(name: str, candidates: Iterable[str]) -> str | None:
     """The candidate that `name` is most likely a misspelling of, if any is close."""
     from difflib import get_close_matches
 
-    def loosely(text: str) -> str:
-        return text.lower().replace("_", "-").replace(" ", "-")
-
-    spellings = {loosely(candidate): candidate for candidate in sorted(candidates) if candidate != name}
-    wanted = loosely(name[:200])
-    if close := get_close_matches(wanted, spellings, n=1, cutoff=0.8):
+    others = sorted(candidates)
+    while name in others:
+        others.remove(name)
+    # All at once, as there may be thousands.
+    joined = "\0".join([each.replace("\0", "") if "\0" in each else each for each in (name[:200], *others)])
+    wanted, *loose = joined.lower().replace("_", "-").replace(" ", "-").split("\0")
+    spellings = dict(zip(loose, others, strict=True))
+    likely = list(spellings) if len(spellings) <= _MAX_COMPARED else _neighbours(wanted, list(spellings))
+    if close := get_close_matches(wanted, likely, n=1, cutoff=0.8):
         return spellings[close[0]]
     # Swapped letters in a short word score too low above.
     letters = sorted(wanted)
-    return next((spellings[text] for text in spellings if len(text) > 2 and sorted(text) == letters), None)
+    return next((spellings[text] for text in likely if len(text) > 2 and sorted(text) == letters), None)
+
+
+def _neighbours(wanted: str, names: list[str]) -> list[str]:
+    """Those that start or end most like it. One slip leaves one of its ends as it was."""
+    found = set()
+    for step in (1, -1):
+        turned = itemgetter(slice(None, None, step))
+        ordered = sorted(map(turned, names))
+        at = bisect_left(ordered, turned(wanted))
+        found.update(map(turned, ordered[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]))
+    return sorted(found)
 
 
 def duration(minutes: float) -> str:

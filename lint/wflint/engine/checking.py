@@ -56,8 +56,9 @@ class Checker:
     def __init__(self, facts: Facts, rules: Iterable[Rule]) -> None:
         self.facts = facts
         self._rules: dict[type, dict[Callable[[Any], object] | None, list[Rule]]] = {}
+        self.by_id = {rule.id: rule for rule in rules}
         self._starts: list[Callable[[Facts], object]] = []
-        for rule in rules:
+        for rule in self.by_id.values():
             self._rules.setdefault(_Awaited if rule.starts else rule.subject, {}).setdefault(rule.only, []).append(rule)
             if rule.starts:
                 self._starts.append(rule.starts)
@@ -85,6 +86,7 @@ class Checker:
     def run(self, batches: list[Batch], definition: Definition) -> Result:
         result = Result([], [])
         for kind, subjects in batches:
+            ask = _ask_step_runs if kind is StepRun else _ask_job_runs if kind is JobRun else _ask
             for only, rules in self._rules.get(kind, {}).items() if subjects else ():
                 chosen = None
                 for rule in rules:
@@ -93,7 +95,7 @@ class Checker:
                             chosen = self._chosen(kind, subjects, only)
                         if not chosen:
                             break
-                        if findings := self._findings(rule, chosen):
+                        if findings := ask(rule.check, chosen, self.facts):
                             result.found.extend(
                                 self._reported(rule, [self._with_chain(each, definition) for each in findings])
                             )
@@ -112,20 +114,6 @@ class Checker:
         if kind is StepRun:
             return [(site, facts.reaching(site)) for step in chosen for site in facts.sites(step)]
         return list(map(facts.job_runs, chosen)) if kind is JobRun else chosen
-
-    def _findings(self, rule: Rule, subjects: Sequence[Any]) -> list[Finding]:
-        check, facts = rule.check, self.facts
-        found: list[Finding] = []
-        if rule.subject is JobRun:
-            for runs in subjects:
-                found += gathered(runs, check, facts)
-        elif rule.subject is StepRun:
-            for site, runs in subjects:
-                found += gathered(runs, _check_step, site, check, facts)
-        else:
-            for subject in subjects:
-                found += check(subject, facts)
-        return found
 
     def _with_chain(self, finding: Finding, definition: Definition) -> Finding:
         """A finding in a script or a Makefile shows the way there from the step, and has no fix."""
@@ -155,6 +143,21 @@ class Checker:
             span = finding.span.span if isinstance(finding.span, Label) else finding.span
             # A key may be any object, but a result has to pass between processes.
             yield Reported(rule, finding._replace(key=hash(finding.key)), span, finding.severity or rule.severity)
+
+
+def _ask(check: Check, subjects: Sequence[Any], facts: Facts) -> list[Finding]:
+    found: list[Finding] = []
+    for subject in subjects:
+        found += check(subject, facts)
+    return found
+
+
+def _ask_job_runs(check: Check, subjects: Sequence[Any], facts: Facts) -> list[Finding]:
+    return [each for runs in subjects for each in gathered(runs, check, facts)]
+
+
+def _ask_step_runs(check: Check, subjects: Sequence[Any], facts: Facts) -> list[Finding]:
+    return [each for site, runs in subjects for each in gathered(runs, _check_step, site, check, facts)]
 
 
 def _check_step(run: JobRun, site: Site, check: Check, facts: Facts) -> Iterable[Finding]:

@@ -102,12 +102,11 @@ def _receive(checker: Checker, child: int, pipe: int) -> list[Result] | None:
     facts = checker.facts
     # What was read before the fork has the same address in the child.
     files = {id(file): file for file in [*(each.file for each in facts.repository.loaded), *facts.calls.foreign]}
-    rules = {rule.id: rule for groups in checker._rules.values() for group in groups.values() for rule in group}
 
     class Receiver(pickle.Unpickler):
         def persistent_load(self, reference: str | tuple[int, Path]) -> Any:
             if isinstance(reference, str):
-                return rules[reference]
+                return checker.by_id[reference]
             address, path = reference
             known = files.get(address)
             return known if known and known.path == path else facts.repository.source(path)

@@ -3,7 +3,9 @@
 import gc
 import signal
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from contextlib import suppress
+from operator import itemgetter
+from typing import TYPE_CHECKING, NamedTuple
 
 from wflint import readings
 from wflint.engine.checking import describe
@@ -12,8 +14,12 @@ from wflint.engine.linting import Options, Outcome
 from wflint.engine.targets import Target
 from wflint.errors import UsageError
 
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
 Work = Callable[[Target, Options], Outcome]  # sent to other processes, so no closure
 Progress = Callable[[Iterator[Outcome]], Iterable[Outcome]]
+_Done = tuple[Outcome, readings.Readings]
 
 # A repository's model is full of cycles, and collecting them adds a quarter to the time. So a worker leaves its
 # garbage lying, and is replaced once it has linted about so many bytes, which take some 80 MB.
@@ -36,7 +42,7 @@ class _Task(NamedTuple):
         except Exception as error:
             return self.failed(describe(error))
 
-    def recorded(self) -> tuple[Outcome, readings.Readings]:
+    def recorded(self) -> _Done:
         with readings.recording() as read:
             outcome = self.run()
         read.check_for_credentials()
@@ -48,52 +54,84 @@ class _Task(NamedTuple):
 
 def run_all(work: Work, targets: list[Target], options: Options, jobs: int, progress: Progress) -> list[Outcome]:
     """In the order of the targets."""
-    rounds = _rounds([_Task(work, target, options) for target in targets], jobs)
-    done = (each for round in rounds for each in (_in_parallel(round, jobs) if jobs > 1 else _in_turn(round)))
-    by_target = dict(zip((task.target for round in rounds for task in round), progress(done), strict=True))
+    tasks = [_Task(work, target, options) for target in targets]
+    finished: list[Target] = []
+
+    def outcomes() -> Iterator[Outcome]:
+        for task, (outcome, read) in _in_parallel(tasks, jobs) if jobs > 1 else _in_turn(tasks):
+            finished.append(task.target)
+            readings.adopt(read)
+            yield outcome
+
+    done = list(progress(outcomes()))
+    by_target = dict(zip(finished, done, strict=True))
     return [by_target[target] for target in targets]
 
 
-def _rounds(tasks: list[_Task], jobs: int) -> list[list[_Task]]:
-    """Each for one set of workers. The largest go first, so that no core is left alone with one at the end."""
-    sizes = {task.target: task.target.size() + _BYTES_PER_TARGET for task in tasks}
-    count = min(len(tasks), 1 + sum(sizes.values()) // (jobs * _BYTES_PER_WORKER))
-    ordered = sorted(tasks, key=lambda task: -sizes[task.target])
-    return [ordered[first::count] for first in range(count)]
-
-
-def _adopted(outcome: Outcome, read: readings.Readings) -> Outcome:
-    readings.adopt(read)
-    return outcome
-
-
-def _in_turn(tasks: list[_Task]) -> Iterator[Outcome]:
+def _in_turn(tasks: list[_Task]) -> Iterator[tuple[_Task, _Done]]:
     for task in tasks:
-        yield _adopted(*task.recorded())
+        yield task, task.recorded()
         gc.collect(1)
 
 
-def _prepare_worker() -> None:
+class _Worker:
+    """A process that runs the tasks which are sent to it. `load` is their size so far."""
+
+    def __init__(self) -> None:
+        from multiprocessing import Pipe, Process
+
+        self.connection, theirs = Pipe()
+        self._process = Process(target=_serve, args=(theirs, self.connection), daemon=True)
+        self._process.start()
+        theirs.close()
+        self.load = 0
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.connection.close()
+
+
+def _serve(connection: "Connection", parents: "Connection") -> None:
+    parents.close()  # or this process would wait for ever once its parent is gone
     # Ctrl-C reaches the workers too, and should end them without a traceback each.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
+    with suppress(EOFError, OSError):
+        while True:
+            connection.send(connection.recv().recorded())
 
 
-def _in_parallel(tasks: list[_Task], jobs: int) -> Iterator[Outcome]:
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+def _in_parallel(tasks: list[_Task], jobs: int) -> Iterator[tuple[_Task, _Done]]:
+    """As they finish. The largest go first, so that no core is left alone with one at the end."""
+    from multiprocessing.connection import wait
 
     from wflint.engine.registry import all_rules
 
     all_rules()  # imported once, before the workers fork
     gc.freeze()
-    pool = ProcessPoolExecutor(min(jobs, len(tasks)), initializer=_prepare_worker)
+    pending = sorted(((task.target.size() + _BYTES_PER_TARGET, task) for task in tasks), key=itemgetter(0))
+    idle: list[_Worker] = []
+    busy: dict[object, tuple[_Worker, _Task]] = {}
     try:
-        futures = [pool.submit(task.recorded) for task in tasks]
-        for task, future in zip(tasks, futures, strict=True):
-            try:
-                yield _adopted(*future.result())
-            except BrokenProcessPool:
-                # Any of the pool's tasks may have killed it, so each gets another try alone.
-                yield task.failed("its process died") if len(tasks) == 1 else next(_in_parallel([task], 1))
+        while pending or busy:
+            while pending and len(busy) < jobs:
+                worker, (size, task) = idle.pop() if idle else _Worker(), pending.pop()
+                busy[worker.connection] = worker, task
+                worker.load += size
+                with suppress(OSError):  # its death shows when the answer is read
+                    worker.connection.send(task)
+            for connection in wait([worker.connection for worker, _ in busy.values()]):
+                worker, task = busy.pop(connection)
+                try:
+                    done: _Done = worker.connection.recv()
+                except (EOFError, OSError):
+                    done, worker.load = (task.failed("its process died"), readings.Readings()), _BYTES_PER_WORKER
+                if worker.load < _BYTES_PER_WORKER:
+                    idle.append(worker)
+                else:
+                    worker.stop()
+                yield task, done
     finally:
-        pool.shutdown(cancel_futures=True)
+        for worker in (*idle, *(worker for worker, _ in busy.values())):
+            worker.stop()

@@ -19,6 +19,7 @@ from wflint.source.file import Span
 
 _MAX_HOLDS = 1024
 _MAX_COMPARED = 24  # holders of one group, which are compared in pairs
+_MAX_SEARCHES = 200  # through every file's text; for more workflows one table of all groups is quicker
 
 
 class Collision(NamedTuple):
@@ -180,7 +181,7 @@ def _namesakes(dry_run: DryRun, workflow: Workflow) -> Iterator[list[Hold]]:
     for ours in holds_in(dry_run, workflow) if workflow.concurrency else ():
         if not ours.cancels or not _is_contested(ours):
             continue
-        by_name = _contested(dry_run, _clue(ours, workflow))
+        by_name = _contested(dry_run, "concurrency" if len(dry_run.linted) > _MAX_SEARCHES else _clue(ours, workflow))
         for _, other, theirs in merge(*(by_name.get(name, ()) for name in ours.names), key=itemgetter(0)):
             if other is not workflow and _can_coincide(ours.event, theirs.event):
                 yield [ours, theirs]
