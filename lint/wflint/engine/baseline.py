@@ -130,7 +130,7 @@ def park(
     diagnostics: Sequence[Diagnostic], entries: list[Entry], scope: Scope, repository: Repository, rules: RuleSet
 ) -> Parking:
     held = [entry for entry in entries if scope.holds(entry)]
-    pairs = _by_fingerprint(diagnostics, held)
+    pairs = _by_fingerprint(diagnostics, held, scope, repository, rules)
     described = [at for at, entry in enumerate(held) if entry.traits]
     waiting = [at for at in range(len(diagnostics)) if at not in pairs] if described else []
     # An entry for a file that the run left out is not free to be taken for a finding that moved.
@@ -152,16 +152,30 @@ def _is_in_sight(entry: Entry, diagnostics: Sequence[Diagnostic], scope: Scope, 
     return any(each.rule == entry.rule and each.repository_path == entry.path for each in diagnostics)
 
 
-def _by_fingerprint(diagnostics: Sequence[Diagnostic], entries: list[Entry]) -> dict[int, Pair]:
+def _by_fingerprint(
+    diagnostics: Sequence[Diagnostic], entries: list[Entry], scope: Scope, repository: Repository, rules: RuleSet
+) -> dict[int, Pair]:
+    """The findings that the first release's entries stand for."""
     positions = {entry.fingerprint: at for at, entry in enumerate(entries) if entry.traits is None}
-    pairs = {}
+    found: dict[int, int] = {}
     for at, each in enumerate(diagnostics):
-        found = next(
-            (positions[one] for one in (each.fingerprint, *each.former_fingerprints) if one in positions), None
-        )
-        if found is not None:
-            pairs[at] = Pair(found, "it is in more places than it was" if each.places > entries[found].places else "")
-    return pairs
+        if known := next(filter(positions.__contains__, (each.fingerprint, *each.former_fingerprints)), None):
+            found[at] = positions[known]
+    left = {at: entries[at] for at in sorted({*positions.values()} - {*found.values()})}
+    if left and len(found) < len(diagnostics):
+        from wflint.engine.first_entries import Unmatched, rematch
+
+        waiting = {at: each for at, each in enumerate(diagnostics) if at not in found}
+        unmatched = {
+            at: Unmatched(entry.path, entry.rule, entry.fingerprint, entry.places)
+            for at, entry in left.items()
+            if scope.covers(entry, rules)
+        }
+        found |= rematch(waiting, unmatched, repository, rules)
+    return {
+        at: Pair(other, "it is in more places than it was" if diagnostics[at].places > entries[other].places else "")
+        for at, other in found.items()
+    }
 
 
 def _known(entry: Entry, rules: RuleSet) -> Known:

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from hashlib import sha256
 
 from wflint import readings
 from wflint.api import Facts, Fix, Label, Severity, Span
 from wflint.engine.checking import Reported
 from wflint.engine.diagnostic import Diagnostic, Location, ProposedFix, Replacement, display_path
+from wflint.engine.fingerprints import fingerprint, identity
 from wflint.engine.redaction import Redactor
 from wflint.source.file import SourceFile
 from wflint.source.nodes import Document
@@ -77,13 +77,9 @@ class Presenter:
         return ProposedFix(self.redactor.mask(fix.title), fix.is_safe, edits)
 
     def _fingerprint(self, rule_id: str, span: Span) -> str:
-        """From the rule, the file, the keys above and the reported text: nothing that moves with the lines.
-
-        Baselines and code scanning store it, so what goes in must never change.
-        """
         document = self.documents.get(span.file)
         keys = [entry.key.text for entry in document.entries_at(span.start)] if document else []
-        text = " ".join(self.redactor.mask_reported(span.text).strip().partition("\n")[0].split())
-        identity = "\0".join([rule_id, self.repository.relative(span.file.path), *keys, text])
-        self._seen[identity] += 1
-        return sha256(f"{identity}\0{self._seen[identity]}".encode(errors="replace")).hexdigest()[:20]
+        path = self.repository.relative(span.file.path)
+        known = identity(rule_id, path, keys, self.redactor.mask_reported(span.text))
+        self._seen[known] += 1
+        return fingerprint(known, self._seen[known])
