@@ -1,0 +1,392 @@
+import random
+import re
+
+import pytest
+
+from harness import MAIN, examples_in, lay, split_files
+from lsp.assisting import completions
+from lsp.client import CURSOR, Editor, applied
+from wflint.api import Facts
+from wflint.engine import manual, registry
+from wflint.lsp.assist.layout import read_layout
+from wflint.lsp.assist.mending import is_sound, mended
+from wflint.lsp.completion import complete
+from wflint.lsp.hover import hover
+from wflint.model.validation import to_data
+from wflint.project.repository import Repository
+from wflint.project.settings import Settings
+from wflint.source.file import SourceFile
+from wflint.source.loader import load
+from wflint.source.nodes import walk
+
+CONFIG = "# file: .github/wflint.yml\n"
+ACTION = "# file: .github/actions/setup/action.yml\n"
+AROUND = f"""\
+{ACTION}name: Set up
+inputs:
+  cuda: {{description: The toolkit, default: '12.4'}}
+  Token: {{required: true}}
+  fast: {{default: 'true'}}
+outputs:
+  Prefix: {{value: /opt}}
+runs:
+  using: composite
+  steps:
+    - run: echo "FROM_ACTION=1" >> "$GITHUB_ENV"
+      shell: bash
+# file: .github/workflows/called.yml
+name: Called
+on:
+  workflow_call:
+    inputs:
+      size: {{type: number}}
+      dry: {{type: boolean, required: true}}
+    secrets:
+      key:
+    outputs:
+      digest: {{value: x}}
+jobs:
+  inner:
+    runs-on: [self-hosted, linux.g5.4xlarge.nvidia.gpu]
+    steps:
+      - run: echo ${{{{ secrets.KEY }}}} ${{{{ vars.REGION }}}}
+# file: .github/workflows/other.yml
+name: 'Nightly: all'
+on: push
+jobs:
+  a:
+    runs-on: {{group: big}}
+    steps:
+      - uses: actions/cache@v4
+# file: ci/version.sh
+echo "from-script=1" >> "$GITHUB_OUTPUT"
+"""
+JOBS = """\
+on: pull_request
+env: {TOP: 1}
+jobs:
+  Prepare:
+    runs-on: ubuntu-latest
+    outputs: {Tag: x}
+    steps: [run: a]
+  call:
+    uses: ./.github/workflows/called.yml
+  unrelated:
+    runs-on: ubuntu-latest
+    strategy: {matrix: {other: [1]}}
+    steps: [{id: elsewhere, run: a}]
+  last:
+    needs: test
+    runs-on: ubuntu-latest
+    steps: [run: a]
+  test:
+    needs: [Prepare, call]
+    runs-on: ubuntu-latest
+    env: {OF_JOB: 1}
+    strategy:
+      matrix:
+        OS: [linux, mac]
+        cfg: [{name: a, gpus: 1}]
+        include: [{extra: 1}]
+    steps:
+      - id: Version
+        run: |
+          echo "number=1" >> "$GITHUB_OUTPUT"
+          echo "EARLY=1" >> "$GITHUB_ENV"
+          bash ci/version.sh
+      - id: setup
+        uses: ./.github/actions/setup
+      - id: cache
+        uses: actions/cache@v4
+      - id: server
+        background: true
+        run: serve
+      - id: here
+        env: {OF_STEP: 1}
+        HERE
+      - id: later
+        run: echo "LATE=1" >> "$GITHUB_ENV"
+"""
+READS = {
+    "matrix.": "OS cfg extra",
+    "matrix.cfg.": "name gpus",
+    "matrix['": "OS cfg extra",
+    "matrix.OS == '": "linux mac",
+    "steps.": "cache setup Version",
+    "steps.version.": "outputs outcome conclusion",
+    "steps.version.outputs.": "number from-script",
+    "steps['setup'].outputs.P": "Prefix",
+    "contains(steps.cache.outputs.": "cache-hit",
+    "steps.cache.outcome != '": "success failure cancelled skipped",
+    "needs.": "Prepare call",
+    "needs.*.": "outputs result",
+    "needs.prepare.outputs.": "Tag",
+    "true && !needs.call.outputs.": "digest",
+    "env.": "OF_STEP FROM_ACTION EARLY OF_JOB TOP",
+    "vars.": "REGION",
+    "github.event_name == '": "pull_request",
+    "github.event.action == '": "opened synchronize reopened",
+    "github.event.pull_request.head.": "ref sha label repo user",
+    """fromJSON('{"One": {"a": 1}}').""": "One",
+    "runner.os.": "",
+    "nothing.": "",
+    "matrix.OS ": "",
+    "'matrix.": "",
+    "1.": "",
+}
+
+
+def labels(folder, example):
+    return [each.label for each in completions(folder, example)]
+
+
+def in_step(line):
+    return JOBS.replace("HERE", line) + AROUND
+
+
+@pytest.mark.parametrize("read", READS)
+def test_an_expression_offers_just_what_it_can_read(tmp_path, read):
+    assert labels(tmp_path, in_step(f"run: |\n          echo ${{{{ {read}‸")) == READS[read].split()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run: echo ${{ matrix.‸ }}",
+        "run: echo ${{ matrix.‸",
+        "run: echo ${{ github.sha }} ${{ matrix.c‸fg }}",
+        'run: "echo ${{ matrix.‸',
+        "run: 'echo ${{ matrix[''‸",
+        "run: |\n          echo ${{ open\n          # ${{ matrix.‸",
+        "if: matrix.‸",
+        "if: (a || 'b') && format('{0}', matrix.‸",
+        "if: >-\n          a &&\n          matrix.‸",
+        "if:\n          a &&\n          matrix.‸",
+        'with: {a: [1], b: "${{ matrix.‸',
+        "name: [unclosed\n        run: echo ${{ matrix.‸",
+        'name: "unclosed\n        run: echo ${{ matrix.‸',
+        "nam\n        run: echo ${{ matrix.‸",
+        "run: echo ${{ matrix.‸\n       misplaced: 1\n        name: a: b",
+        "run: echo ${{ matrix.‸\n        name: *nowhere",
+    ],
+)
+def test_a_half_typed_file_is_understood(tmp_path, line):
+    assert labels(tmp_path, in_step(line)) == ["OS", "cfg", "extra"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run: echo matrix.‸",
+        "run: echo ${{ a }} matrix.‸",
+        "run: a # ${{ matrix.‸",
+        "# ${{ matrix.‸",
+        "run: |\n          ‸",
+        "uses: ${{ matrix.‸",
+        "if: secrets.‸",
+        "shell: 'bash' ‸",
+        "shell:‸",
+    ],
+)
+def test_nothing_is_offered_where_nothing_fits(tmp_path, line):
+    assert labels(tmp_path, in_step(line)) == []
+
+
+JOB = "on: push\njobs:\n  a:\n    runs-on: ubuntu-latest\n"
+STEPS = f"{JOB}    steps:\n"
+CALL = "on: push\njobs:\n  a:\n    uses: ./.github/workflows/called.yml\n"
+COMPOSITE = "# file: action.yml\ninputs: {a: {}}\nruns:\n  using: composite\n  steps:\n"
+# What is among the offers and, after a `-`, what is not.
+CASES = {
+    "on: push\n‸": "jobs env -on -steps",
+    "on: push\njobs:\n  a:\n    ‸": "runs-on steps uses needs",
+    f"{JOB}    ti‸\n    steps: [run: a]": "timeout-minutes -runs-on -steps -uses -with",
+    f"{CALL}    ‸": "with secrets needs -uses -runs-on -steps -env",
+    f"{STEPS}      - ‸": "run uses name parallel wait",
+    f"{STEPS}      - run: a\n        ‸": "shell env -run -uses -with",
+    f"{STEPS}      - nmae: a\n        ‸": "run uses",
+    f"{STEPS}    - uses: a/b@c\n      w‸": "with -shell -run",
+    f"{STEPS}      - ru‸n: a": "run uses",
+    f"{STEPS}      - {{run: a, ‸": "shell -run",
+    f"{STEPS}      - wait: a\n        ‸": "name -wait-all -cancel -if",
+    f"{STEPS}      - parallel:\n          - ‸": "run -background -parallel -wait",
+    f"{STEPS}      - run: a\n        shell: ‸": "bash pwsh",
+    f"{STEPS}      - {{id: b, background: true}}\n      - id: c\n      - wait: ‸": "b -c",
+    f"{STEPS}      - uses: ./.github/actions/setup\n        with:\n          cuda: 1\n          ‸": "Token fast -cuda",
+    f"{STEPS}      - with:\n          fe‸\n        uses: actions/checkout@v4": "fetch-depth ref",
+    f"{STEPS}      - uses: ./.github/actions/setup\n        with:\n          fast: ‸": "true false",
+    f"{STEPS}      - uses: ‸": "./.github/actions/setup actions/cache@v4 -./.github/workflows/called.yml",
+    f"{STEPS}      - uses: $/‸": "$/.github/actions/setup -actions/cache@v4",
+    "on: push\njobs:\n  a:\n    uses: ./‸": "./.github/workflows/called.yml -./.github/workflows/other.yml",
+    f"{CALL}    with:\n      ‸": "dry size -key",
+    f"{CALL}    secrets:\n      ‸": "key -dry",
+    f"{CALL}    secrets: ‸": "inherit",
+    "on: push\njobs:\n  a:\n    runs-on: ‸": "linux.g5.4xlarge.nvidia.gpu ubuntu-latest -ubuntu-20.04 -big -group",
+    "on: push\njobs:\n  a:\n    runs-on: [self-hosted, lin‸": "linux.g5.4xlarge.nvidia.gpu -self-hosted -lin",
+    "on: push\njobs:\n  a:\n    runs-on:\n      group: ‸": "big -ubuntu-latest",
+    "on: push\njobs:\n  a:\n    runs-on: ${{ matrix.os }}\n    strategy:\n      matrix:\n        os: [‸": "macos-latest",
+    f"{JOB}    strategy:\n      matrix:\n        py: [a]\n        exclude:\n          - ‸": "py -exclude",
+    f"{JOB}    strategy:\n      matrix:\n        py: [a]\n        exclude:\n          - py: ‸": "a -macos-latest",
+    f"{JOB}    strategy:\n      fail-fast: ‸": "true false",
+    f"{JOB}    needs:\n      - b\n      - ‸\n  b: {{}}\n  c: {{}}\n  d: {{needs: a}}\n  e: {{needs: d}}": "c -a -b -d -e",
+    f"{JOB}    permissions:\n      contents: read\n      ‸": "id-token -contents -read-all",
+    f"{JOB}    permissions:\n      id-token: ‸": "write none -read",
+    f"{JOB}    permissions: ‸": "read-all -contents",
+    "on:\n  push:\n  ‸": "schedule pull_request -push",
+    "on: [push, ‸]": "pull_request -push -schedule",
+    "on:\n  push:\n    branches: [a]\n    ‸": "tags paths -types -branches -branches-ignore -workflows",
+    "on:\n  release:\n    types: [created, ‸": "published -created -opened",
+    "on:\n  workflow_dispatch:\n    inputs:\n      a:\n        type: ‸": "choice environment",
+    "on:\n  workflow_call:\n    inputs:\n      a:\n        type: ‸": "boolean -choice",
+    "on:\n  workflow_dispatch:\n    inputs:\n      a:\n        options: [x, y]\n        default: ‸": "x y",
+    f"{JOB}    if: ‸": "github always contains -matrix -secrets -steps -env -hashFiles -needs",
+    f"{STEPS}      - run: ${{{{ ‸": "secrets runner hashFiles -always -jobs -matrix -steps -inputs",
+    f"{STEPS}      - run: ${{{{ github.event.‸": "head_commit repository -pull_request",
+    f"{STEPS}      - run: ${{{{ secrets.N‸ }}}}": "GITHUB_TOKEN KEY -N",
+    f"{STEPS}      - run: ${{{{ secrets.‸\n{CONFIG}secrets: [PYPI]": "GITHUB_TOKEN PYPI -KEY",
+    f"{STEPS}      - run: ${{{{ job.‸": "status -services",
+    f"{JOB}    services: {{db: {{image: a}}}}\n    steps:\n      - run: ${{{{ job.services.‸": "db",
+    "on:\n  workflow_dispatch:\n    inputs: {Size: {}}\nrun-name: ${{ inputs.‸": "Size",
+    "on:\n  workflow_dispatch:\n    inputs: {Size: {}}\nrun-name: ${{ github.event.inputs.‸": "Size",
+    "on:\n  workflow_call:\n    outputs:\n      o:\n        value: ${{ jobs.‸\njobs: {a: {}}": "a",
+    f"{JOB}    outputs:\n      o: ${{{{ steps.‸\n    steps: [id: s]": "s",
+    f"{JOB}    strategy:\n      matrix: ${{{{ fromJSON('{{\"k\":[1]}}') }}}}\n    name: ${{{{ matrix.‸": "k",
+    f"{COMPOSITE}    - run: a\n      ‸": "shell -timeout-minutes",
+    f"{COMPOSITE}    - run: ${{{{ ‸": "inputs github -secrets -vars -needs",
+    "# file: action.yml\nruns:\n  using: ‸": "composite docker node24",
+    "# file: action.yml\nruns:\n  using: docker\n  ‸": "image args -main -steps",
+    f"{CONFIG}profile: strict\n‸": "select extends -profile",
+    f"{CONFIG}fail-on: ‸": "never error",
+    f"{CONFIG}ignore: [cache, ‸": "gpu needs/unknown-job -cache -strict",
+    f"{CONFIG}select:\n  - ‸": "strict cache",
+    f"{CONFIG}severity:\n  ca‸": "cache needs/unknown-job",
+    f"{CONFIG}severity:\n  cache: ‸": "note error -never",
+    f"{CONFIG}per-file-ignores:\n  a.yml: [‸]": "cache",
+    f"{CONFIG}runners:\n  ‸": "big linux.g5.4xlarge.nvidia.gpu -ubuntu-latest",
+    f"{CONFIG}runners:\n  big:\n    os: linux\n    ‸": "accelerator -os",
+    f"{CONFIG}runners:\n  big: {{accelerator: ‸": "nvidia tpu",
+}
+
+
+@pytest.mark.parametrize("example", CASES)
+def test_what_is_valid_is_offered_and_nothing_else(tmp_path, example):
+    whole = example if example.startswith("# file") else f"# file: {MAIN}\n{example}"
+    found = set(labels(tmp_path, f"{whole}\n{AROUND}"))
+    words = CASES[example].split()
+    assert found & {word.removeprefix("-") for word in words} == {word for word in words if word[0] != "-"}
+
+
+@pytest.mark.parametrize(
+    ("example", "label", "result"),
+    [
+        (f"{JOB}    ti‸", "timeout-minutes", "    timeout-minutes: "),
+        (f"{JOB}    na‸me: a", "needs", "    needs: a"),
+        (f"{JOB}    if: matrix.a || git‸hub.sha", "vars", "    if: matrix.a || vars.sha"),
+        (f"{JOB}    if: al‸", "always", "    if: always()"),
+        (f"{JOB}    if: con‸", "contains", "    if: contains("),
+        (f"{JOB}    if: con‸(a, b)", "startsWith", "    if: startsWith(a, b)"),
+        (f"{JOB}    if: github.event_name == 'p‸ull' && a", "push", "    if: github.event_name == 'push' && a"),
+        ("on:\n  workflow_run:\n    workflows: [N‸]", "Nightly: all", "    workflows: ['Nightly: all']"),
+        ('on:\n  workflow_run:\n    workflows: ["N‸"]', "Nightly: all", '    workflows: ["Nightly: all"]'),
+        (
+            "on:\n  workflow_dispatch:\n    inputs:\n      a:\n        options: ['3.10']\n        default: ‸",
+            "3.10",
+            "        default: '3.10'",
+        ),
+    ],
+)
+def test_accepting_an_offer_writes_it_as_that_place_needs(tmp_path, example, label, result):
+    chosen = next(each for each in completions(tmp_path, f"# file: {MAIN}\n{example}\n{AROUND}") if each.label == label)
+    text = example.replace(CURSOR, "")
+    assert (text[: chosen.start] + chosen.text + text[chosen.end :]).splitlines()[-1] == result
+
+
+def test_an_input_comes_with_its_traits_and_the_required_ones_come_first(tmp_path):
+    found = completions(tmp_path, in_step("uses: ./.github/actions/setup\n        with:\n          ‸"))
+    assert [(each.label, each.detail, each.documentation) for each in found[:2]] == [
+        ("Token", "required", ""),
+        ("cuda", "default: 12.4", "The toolkit"),
+    ]
+
+
+def test_the_catalog_offers_an_owner_s_actions(tmp_path):
+    assert any(re.fullmatch(r"docker/login-action@v[\d.]+", each) for each in labels(tmp_path, "- uses: docker/‸"))
+
+
+def test_a_called_workflow_reads_the_payloads_of_its_callers(tmp_path):
+    called = "# file: .github/workflows/called.yml\non: workflow_call\nenv:\n  A: ${{ github.event.‸ }}\njobs: {a: {}}"
+    found = completions(tmp_path, CALL.replace("push", "release") + called)
+    assert [each.label for each in found if each.detail == "on release"] == ["action", "release", "changes"]
+
+
+@pytest.mark.parametrize("line", ["run: echo ${{ matrix.‸", "if: matrix.key == '‸"])
+def test_a_written_credential_is_not_offered(tmp_path, line):
+    body = "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6"
+    found = completions(tmp_path, f"strategy: {{matrix: {{key: [ghp_{body}, b]}}}}\nsteps:\n  - {line}")
+    assert found
+    assert body[:8] not in repr(found)
+
+
+def test_other_yaml_gets_nothing(tmp_path):
+    assert labels(tmp_path, "# file: compose.yml\nservices:\n‸") == []
+
+
+def _example_files():
+    examples = (each for rule in registry.all_rules().values() for each in examples_in(manual.docstring(rule)))
+    files = (pair for each in examples for pair in split_files(each.text).items())
+    return [(name, text) for name, text in files if name.endswith(".yml") and len(text) < 5000]
+
+
+def test_the_layout_agrees_with_the_parser_and_mending_leaves_a_sound_file_alone(tmp_path):
+    compared = 0
+    for name, text in _example_files():
+        document = load(SourceFile(tmp_path / name, text))
+        if is_sound(document) and not document.anchors and not document.problems:
+            paths = {key.start: path for path, key, _ in walk(document.root) if key and path[-1] == key.text}
+            keyed = [each for each in read_layout(text) if each.has_key]
+            assert [each.path for each in keyed] == [paths.get(each.start) for each in keyed], text
+            assert to_data(mended(document.file).root) == to_data(document.root), text
+            compared += 1
+    assert compared > 300
+
+
+def test_no_cut_of_an_example_breaks_either(tmp_path):
+    chance, files, answered = random.Random(19), _example_files(), 0
+    lay(tmp_path, AROUND)
+    repository = Repository(tmp_path)
+    for name, whole in [*chance.sample(files, 150), *[(MAIN, in_step("run: a").partition("# file")[0])] * 20]:
+        path, whole = tmp_path / name, whole.replace("\n", chance.choice(["\n", "\r\n"]))
+        for offset in chance.sample(range(len(whole)), min(len(whole), 6)):
+            rest = chance.choice(["", whole[offset + chance.randrange(40) :], whole[offset:]])
+            typed = chance.choice(["", "", "${{ steps.", "'", '"', "[", "{", "\n  - ", "😀", ": ", "\t", "&", "*"])
+            text, offset = whole[:offset] + typed + rest, offset + len(typed)
+            repository.replace(path, SourceFile(path, text))
+            facts = Facts(repository, Settings({}))
+            found = complete(facts, path, offset)
+            assert all(each.start <= offset <= each.end and "\n" not in text[each.start : each.end] for each in found)
+            about = hover(facts, path, chance.randrange(len(text) + 1))
+            answered += bool(found) + bool(about)
+        repository.replace(path, None)
+    assert answered > 150
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_through_the_protocol(tmp_path, newline):
+    lay(tmp_path, AROUND)
+    steps = (
+        '      - {name: é😀, id: größe, run: a}\n      - {name: é😀, id: first, run: a}\n      - run: "😀 ${{ steps.fi'
+    )
+    config = ".github/wflint.yml"
+
+    def accept(marked, label, name=MAIN):
+        found = editor.ask("completion", editor.at(marked, name))
+        return applied(editor.text(name), [next(each for each in found if each["label"] == label)["textEdit"]])
+
+    with Editor(tmp_path) as editor:
+        text = f"{STEPS}{steps}\n    tim\n".replace("\n", newline)
+        editor.open(text)
+        assert accept("steps.f‸i", "first") == text.replace("steps.fi", "steps.first")
+        assert accept("tim‸", "timeout-minutes") == text.replace("tim", "timeout-minutes: ")
+        text = "# 😀\nper-file-ignores: {é😀.yml: [ca]}\n".replace("\n", newline)
+        editor.open(text, config)
+        assert accept("[ca‸", "cache", config) == text.replace("[ca", "[cache")
