@@ -89,6 +89,7 @@ jobs:
         cfg: [{name: a, gpus: 1}]
         include: [{extra: 1}]
     steps:
+      - uses: actions/checkout@v4
       - id: Version
         run: |
           echo "number=1" >> "$GITHUB_OUTPUT"
@@ -196,6 +197,8 @@ JOB = "on: push\njobs:\n  a:\n    runs-on: ubuntu-latest\n"
 STEPS = f"{JOB}    steps:\n"
 CALL = "on: push\njobs:\n  a:\n    uses: ./.github/workflows/called.yml\n"
 COMPOSITE = "# file: action.yml\ninputs: {a: {}}\nruns:\n  using: composite\n  steps:\n"
+RULE = f"{CONFIG}rules:\n  house/a:\n    for: job\n"
+BASE = "# file: .github/base.yml\nrules: {house/b: {for: job, require: false}}"
 # What is among the offers and, after a `-`, what is not.
 CASES = {
     "on: push\n‸": "jobs env -on -steps",
@@ -216,6 +219,9 @@ CASES = {
     f"{STEPS}      - with:\n          fe‸\n        uses: actions/checkout@v4": "fetch-depth ref",
     f"{STEPS}      - uses: ./.github/actions/setup\n        with:\n          fast: ‸": "true false",
     f"{STEPS}      - uses: ‸": "./.github/actions/setup actions/cache@v4 -./.github/workflows/called.yml",
+    f"{STEPS}      - uses: actions/checkout@next\n        with:\n          ‸": "fetch-depth",
+    f"{STEPS}      - {{uses: actions/checkout@v4, with: {{path: a}}}}\n      - uses: ‸": "./a/.github/actions/setup",
+    f"{JOB}    strategy: ${{{{ vars.S }}}}\n    name: ${{{{ matrix.Py }}}}\n    container: ${{{{ matrix.x‸ }}}}": "Py -x",
     f"{STEPS}      - uses: $/‸": "$/.github/actions/setup -actions/cache@v4",
     "on: push\njobs:\n  a:\n    uses: ./‸": "./.github/workflows/called.yml -./.github/workflows/other.yml",
     f"{CALL}    with:\n      ‸": "dry size -key",
@@ -262,6 +268,27 @@ CASES = {
     f"{CONFIG}severity:\n  ca‸": "cache needs/unknown-job",
     f"{CONFIG}severity:\n  cache: ‸": "note error -never",
     f"{CONFIG}per-file-ignores:\n  a.yml: [‸]": "cache",
+    f"{CONFIG}catalog:\n  programs:\n    shipit:\n      effects:\n        - does: ‸": "Publish",
+    f"{RULE}    ‸": "where require -for",
+    f"{RULE}    severity: ‸": "note -never",
+    f"{CONFIG}rules:\n  house/a:\n    for: ‸": "workflow command",
+    f"{RULE}    where: ‸": "job workflow matrix matches -step -item -secrets -hashFiles",
+    f"{RULE}    where: job.‸": "accelerator container -container.image",
+    f"{RULE}    where: step.‸": "-uses",
+    f"{RULE}    where: job.container.‸": "image options",
+    f"{RULE}    where: job.permissions.‸": "contents",
+    f"{RULE}    where: job.permissions.contents == '‸": "write",
+    f"{RULE}    where: job.accelerator == '‸": "nvidia",
+    f"{RULE}    where: contains(job.effects, '‸": "Publish",
+    f"{RULE}    where: github.event_name != '‸": "push -workflow_call",
+    f"{RULE}    where: runner.‸": "os",
+    f"{RULE}    where: job.steps.*.‸": "uses",
+    f"{RULE}    require: all(job.steps, contains(step.‸": "uses",
+    f"{RULE}    require: all(job.steps, true) && ‸": "job -step",
+    f"{RULE}    require: any(job.labels, ‸": "item -step",
+    f"{RULE}    message: It has ${{{{ job.‸": "timeout-minutes",
+    f"{RULE}    require: 'false'\nenforce: [‸]": "house house/a cache",
+    f"{CONFIG}extends: base.yml\nignore: [‸\n{BASE}": "house/b",
     f"{CONFIG}runners:\n  ‸": "big linux.g5.4xlarge.nvidia.gpu -ubuntu-latest",
     f"{CONFIG}runners:\n  big:\n    os: linux\n    ‸": "accelerator -os",
     f"{CONFIG}runners:\n  big: {{accelerator: ‸": "nvidia tpu",

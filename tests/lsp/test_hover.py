@@ -5,6 +5,7 @@ from lsp.assisting import hovered
 from lsp.client import CURSOR, Editor, covered
 
 TOKEN = "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6"
+RULE = "# file: .github/wflint.yml\nrules:\n  house/a:\n    for: job\n    require: "
 CALLS = """\
 on:
   push:
@@ -88,10 +89,10 @@ def test_values_are_grouped_by_only_what_decides_them(tmp_path):
     [
         ("${{ matrix.p‸y }}", "- `'3.12'` in 2 legs\n- `'3.13'` in 2 legs\n\nFrom `matrix.py` (line 17)."),
         ("${{ inputs.r‸unner }}", "- `'ubuntu-24.04'` called by `ci.yml:small`"),
-        ("${{ inputs.r‸unner }}", "`inputs.runner` (`ci.yml:8` and `ci.yml:13`)"),
+        ("${{ inputs.r‸unner }}", "`inputs.runner` (line 5, `ci.yml:8` and `ci.yml:13`)"),
         ("${{ inputs.r‸unner }}", "Input `runner` (string, required): Where to run"),
-        ("${{ inputs.r‸unner }}", "- `linux.g5.12xlarge.nvidia.gpu`: Linux X64, 4 x A10G"),
-        ("l‸evel:", "- `2` called by `ci.yml:small` or `ci.yml:large`"),
+        ("${{ inputs.r‸unner }}", "- `linux.g5.12xlarge.nvidia.gpu`: Linux, 4 x A10G"),
+        ("l‸evel:", "- `2` on `push` or `pull_request`\n- `2` or something known only at run time"),
         ("shard =‸= 1", "**`matrix.shard == 1`** is:\n\n- `true` with shard `1`\n- `false` with shard `2`"),
         ("shard == ‸1", "**`matrix.shard == 1`**"),
         ("github.r‸ef", "- `'refs/heads/main'` on `push`\n- `'refs/pull/<number>/merge'` on `pull_request`"),
@@ -124,6 +125,11 @@ def test_what_is_said(tmp_path, marked, expected):
     [
         ("- uses: actions/check‸out@v4.1.1", "Release `v4.1.1`, from wflint's catalog."),
         ("- uses: actions/upload-artifact@v‸4", "- `path` (required)"),
+        ("- uses: actions/check‸out@next", "This version is not in wflint's catalog. The newest there"),
+        (f"{RULE}job.accel‸erator", "The vendor of its runner's GPUs"),
+        (f"{RULE}ma‸tches(job.id, 'a')", "**`matches(text, 'pattern')`**"),
+        (f"{RULE}false\n    pr‸oof: true", "cannot be worked out"),
+        (f"{RULE}false\nignore: [hou‸se/a]", "forbids every job"),
         ("- uses: nobody/kn‸ows@v1", "its interface at `v1` is not known"),
         ("runs-on: ubuntu-2‸0.04\nsteps: [run: a]", "Retired: 2025-04-15; use `ubuntu-24.04`"),
         (
@@ -183,7 +189,7 @@ def test_a_secret_is_not_shown_even_where_a_caller_writes_it_out(tmp_path, marke
         f"env: {{A: {'x ' * 73}ghp_{TOKEN}}}\nsteps:\n  - run: echo ${{{{ env.‸A }}}}",
         f"jobs:\n  ‸a:\n    if: vars.A == 'ghp_{TOKEN}'\n    name: ghp_{TOKEN}",
         f"env: {{A: 'https://me:{TOKEN}@host'}}\nsteps:\n  - run: echo ${{{{ env.‸A }}}}\n  - name: [",
-        f"strategy: {{matrix: {{a: [{TOKEN}]}}}}\ncontainer:\n  credentials:\n    password: ${{{{ matrix.‸a }}}}",
+        f"strategy: {{matrix: {{a: [{TOKEN}]}}}}\ncontainer:\n  credentials:\n    password: ${{{{ matrix.‸a }}}}\n",
         f"- uses: .‸/\n# file: action.yml\ninputs: {{a: {{default: ghp_{TOKEN}}}}}\nruns: {{using: node24}}",
     ],
 )

@@ -1,6 +1,10 @@
-"""Where the config names rules."""
+"""The rules that a config can name, and the places where it does."""
 
-from wflint.source.nodes import KeyPath
+from wflint.engine.config.stack import Stack
+from wflint.engine.ruleset import RuleSet
+from wflint.model.schema_places import SchemaPlace, node_at
+from wflint.project.project import Project
+from wflint.source.nodes import Document, KeyPath
 
 
 def names_rules(path: KeyPath) -> bool:
@@ -9,3 +13,15 @@ def names_rules(path: KeyPath) -> bool:
         case ("select" | "ignore" | "enforce", int()) | ("per-file-ignores", str(), int()):
             return True
     return False
+
+
+def rules_of(project: Project, document: Document) -> RuleSet:
+    """With those of plugins and of what the config extends. Much of that is lost if it has a mistake elsewhere."""
+    return Stack(project.repository, document.file, project.repository, {}, {}).rules
+
+
+def schema_at(document: Document, path: KeyPath, without: str = "") -> SchemaPlace:
+    """An entry of `catalog` has a schema of its own."""
+    if path[:1] == ("catalog",) and len(path) >= 3:
+        return SchemaPlace("catalog", node_at(document.root, path[:3]), path[3:], without)
+    return SchemaPlace("config", document.root, path, without)

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+from wflint.catalog.releases import versions
 from wflint.model.parts import Declaration
 from wflint.model.workflow import Action, Job, Step, Workflow
 from wflint.project.project import Project
-from wflint.static.interfaces import interface
+from wflint.static.interfaces import interface, recorded_interface
 from wflint.static.signatures import signature
 
 
@@ -33,13 +34,17 @@ class Parameter(NamedTuple):
 
 
 class Used(NamedTuple):
-    """By lower-case name. `definition` is None where only the catalog knows it."""
+    """By lower-case name. `definition` is None where only the catalog knows it.
+
+    `guessed_from` is the newest release in the catalog, where that stands in for a version that it lacks.
+    """
 
     inputs: dict[str, Parameter]
     secrets: dict[str, Parameter]
     outputs: dict[str, Parameter]
     runtime: str | None
     definition: Workflow | Action | None
+    guessed_from: str = ""
 
     def passed_under(self, key: str | int) -> dict[str, Parameter]:
         return self.inputs if key == "with" else self.secrets if key == "secrets" else {}
@@ -52,7 +57,10 @@ def used_by(project: Project, user: Job | Step) -> Used | None:
             return None
         inputs, secrets, outputs = map(parameters, (called.inputs, called.secrets, called.outputs))
         return Used(inputs, secrets, outputs, None, project.calls.callee(user))
-    known = interface(project, user)
+    known, guessed_from = interface(project, user), ""
+    if known is None and user.uses and not user.uses.is_workflow and (recorded := versions(user.action_name)):
+        newest = recorded[-1][1]
+        known, guessed_from = recorded_interface(user.action_name, newest.commit), newest.tag
     if known is None:
         return None
     action = known.action
@@ -67,7 +75,7 @@ def used_by(project: Project, user: Job | Step) -> Used | None:
         for key, each in known.inputs.items()
     }
     outputs = parameters(action.outputs) if action else {key: Parameter(name) for key, name in known.outputs.items()}
-    return Used(inputs, {}, outputs, known.runtime, action)
+    return Used(inputs, {}, outputs, known.runtime, action, guessed_from)
 
 
 def parameters(declared: dict[str, Declaration]) -> dict[str, Parameter]:

@@ -46,7 +46,7 @@ def mended(file: SourceFile) -> Document:
         characters[start:end] = re.sub(r"[^\r\n]", " ", file.text[start:end])
 
     for each in layout:
-        if not each.is_aligned or (not each.has_key and (each.path in holders or not each.path)):
+        if not each.is_aligned or (not each.has_key and each.path in holders):
             blank(each.start, each.end)
         elif not _is_finished(file.text, each):
             blank(each.value, each.end)

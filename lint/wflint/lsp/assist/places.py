@@ -1,6 +1,7 @@
 """Where in a workflow or an action something stands, and the scenarios that evaluate it there."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from wflint.effects.dry_run import DryRun
@@ -38,8 +39,12 @@ def field_at(definition: Workflow | Action, path: KeyPath, expression: str) -> F
     return Field(Text(scalar), path, definition, job_at(definition, path), step_at(definition, path))
 
 
-def places(dry_run: DryRun, field: Field) -> Iterator[Place]:
-    """One for each event, chain of calls, leg and use of a composite action."""
+def places(dry_run: DryRun, field: Field, most: int = MAX_SCENARIOS) -> list[Place]:
+    """One for each event, chain of calls, leg and use of a composite action. Imagined callers come last."""
+    return sorted(islice(_places(dry_run, field), most), key=lambda place: place.run.owner.event.name is None)
+
+
+def _places(dry_run: DryRun, field: Field) -> Iterator[Place]:
     owner, step = field.owner, field.step
     if step is not None:
         is_condition, sees_env = field.path[len(step.path) :] == ("if",), field.path[-2:-1] != ("env",)

@@ -50,7 +50,7 @@ class Writer:
 
     def prose(self, text: str, limit: int = 400) -> str:
         """It starts no heading or list, wherever it stands."""
-        return re.sub(r"^(\d*)([-+#=.)])", r"\1\\\2", prose(self.line(text, limit), limit))
+        return re.sub(r"^(\d*)([-+#=]|[.)](?=\s))(?!\d)", r"\1\\\2", prose(self.line(text, limit), limit))
 
     def places(self, spans: Iterable[Span], limit: int = 3) -> str:
         """Such as `lines 4 and 7`. Those in other files come last, with the file's name."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wflint.api import Facts
+from wflint.expr.values import to_text
 from wflint.lsp.assist.cursor import Cursor, cursor_at
 from wflint.lsp.assist.mending import readable_definition, readable_document
 from wflint.lsp.assist.places import is_assisted, is_config
@@ -15,6 +16,7 @@ from wflint.lsp.completion.expressions import expression_offers, typed_expressio
 from wflint.lsp.completion.offer import Offer, Vocabulary
 from wflint.lsp.completion.structure import DefinitionPlace
 from wflint.source.nodes import Document
+from wflint.source.scalars import parse_number
 
 _Found = tuple[Offer, str, int, int]  # with the text to insert, and what that replaces
 _NAME, _VALUE = re.compile(r"[\w-]*"), re.compile(r"""[^\s,\]}"']*""")
@@ -43,7 +45,7 @@ def complete(facts: Facts, path: Path, offset: int) -> list[Completion]:
     document: Document
     if is_config(path):
         document = readable_document(file)
-        place = ConfigPlace(dry_run, document, cursor.path)
+        place = ConfigPlace(dry_run, document, cursor)
     else:
         definition = readable_definition(facts, path)
         document, place = definition.document, DefinitionPlace(dry_run, definition, cursor.path)
@@ -99,7 +101,8 @@ def _quoted(text: str, cursor: Cursor) -> str:
     """So that YAML reads it back as it is."""
     if cursor.style == '"':
         return text.replace("\\", "\\\\").replace('"', '\\"')
-    if not cursor.style and re.fullmatch(r"[\w./$][\w./$@=+() -]*", text):
+    is_misread = (number := parse_number(text)) is not None and to_text(number) != text
+    if not cursor.style and not is_misread and re.fullmatch(r"[\w./$][\w./$@=+() -]*", text):
         return text
     inner = text.replace("'", "''")
     return inner if cursor.style else f"'{inner}'"

@@ -7,9 +7,10 @@ from itertools import islice
 from wflint.catalog import github
 from wflint.effects.dry_run import DryRun
 from wflint.expr.origins import OriginKind
+from wflint.expr.syntax import reference
 from wflint.expr.values import Array, Object, Value
 from wflint.lsp.assist.interfaces import Parameter, used_by
-from wflint.lsp.assist.places import MAX_SCENARIOS, field_at, places
+from wflint.lsp.assist.places import field_at, places
 from wflint.lsp.completion.expressions import function
 from wflint.lsp.completion.offer import Offer, of_parameter, offers
 from wflint.model.parts import Declaration
@@ -55,7 +56,7 @@ class Contexts:
             case "steps":
                 return [Offer(step.id.text, "variable", step.title) for step in self._finished() if step.id]
             case "step-outputs":
-                return self._step_outputs(found.subject)
+                return self._step_outputs(found.subject) or self._read_elsewhere(field)
             case "needs" | "jobs" if isinstance(self._definition, Workflow):
                 jobs = (self._definition.jobs[name] for name in found.members)
                 return [Offer(job.id, "variable", job.name.text if job.name else "job") for job in jobs]
@@ -76,7 +77,8 @@ class Contexts:
             return offers((each.key.text for each in self._job.services) if self._job else (), "variable", "service")
         if found.role in ("built-in", "payload", "step", "job"):
             return [_typed(name, member) for name, member in found.members.items() if self._has(chain, name)]
-        return self._data_members(field, found)
+        is_open = found is ANY or found.rest is ANY
+        return self._data_members(field, found) + (self._read_elsewhere(field) if is_open else [])
 
     def texts(self, chain: str) -> list[Offer]:
         field = self._reading(chain)
@@ -100,7 +102,7 @@ class Contexts:
     def _values(self, field: Field) -> list[Value]:
         """A step's own `if` is left out, as it may be what is being typed."""
         where = field._replace(path=(*field.step.path, "if")) if field.step else field
-        found = (place.value(field.text) for place in islice(places(self._dry_run, where), MAX_SCENARIOS))
+        found = (place.value(field.text) for place in places(self._dry_run, where))
         return list(dict.fromkeys(found))
 
     def _has(self, chain: str, name: str) -> bool:
@@ -126,6 +128,16 @@ class Contexts:
             Offer(spelt.get(name, name), "field", ", ".join(islice(each, _MAX_SHOWN))) for name, each in texts.items()
         ]
 
+    def _read_elsewhere(self, field: Field) -> list[Offer]:
+        """Where only the run will tell the members, those that the job's other expressions read."""
+        own = reference(field.text.tree) if field.text.tree else None
+        if own is None or self._job is None:
+            return []
+        size, texts = len(own.path), [each.text for each in self._job.fields if each.path != self._field.path]
+        reads = ((text, read) for text in texts for read in text.reads(*own.path) if len(read.path) > size)
+        names = [text.source_of(read.keys[size]).strip("'") for text, read in reads if read.path[size] not in "?*"]
+        return offers(names, "field", "read elsewhere in this job")
+
     def _finished(self) -> list[Step]:
         """The steps whose results show here, the latest first."""
         here = self._field.step
@@ -141,7 +153,7 @@ class Contexts:
 
     def _step_outputs(self, step: Step) -> list[Offer]:
         used = used_by(self._dry_run, step)
-        declared = [of_parameter(each, "field") for each in used.outputs.values()] if used else []
+        declared = [of_parameter(each, "field", used.guessed_from) for each in used.outputs.values()] if used else []
         return declared + offers(self._exported(step, OUTPUT), "field", "written by the step")
 
     def _job_outputs(self, job: Job) -> list[Offer]:
@@ -158,7 +170,7 @@ class Contexts:
     def _events(self) -> list[Event]:
         """Those of the callers count too. One without a name stands for any."""
         if isinstance(self._definition, Action):
-            runs = [place.run.owner for place in islice(places(self._dry_run, self._field), MAX_SCENARIOS)]
+            runs = [place.run.owner for place in places(self._dry_run, self._field)]
         else:
             runs = self._dry_run.runs(self._definition)
         return list(dict.fromkeys(run.event for run in runs))

@@ -49,6 +49,8 @@ def expression_offers(source: str, expressions: Expressions | None) -> tuple[str
         before = before.rstrip()
         if before.endswith("["):
             found = expressions.members(_chain(before[:-1]))
+        elif searched := re.search(r"(?i)contains\(\s*([\w.*-]+)\s*,$", before):
+            found = expressions.texts(searched[1])
         else:
             found = expressions.texts(_chain(before[:-2].rstrip())) if before.endswith(("==", "!=")) else []
         return word, [each for each in found if "'" not in each.label and "\n" not in word]

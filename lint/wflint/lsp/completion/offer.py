@@ -41,9 +41,10 @@ def offers(labels: Iterable[str], kind: str = "value", detail: str = "") -> list
     return [Offer(label, kind, detail) for label in labels]
 
 
-def of_parameter(parameter: Parameter, kind: str) -> Offer:
+def of_parameter(parameter: Parameter, kind: str, guessed_from: str = "") -> Offer:
     default = [f"default: {parameter.default}"] if parameter.default else []
-    return Offer(parameter.name, kind, ", ".join(parameter.traits + default), parameter.description)
+    version = [f"as of {guessed_from}"] if guessed_from else []
+    return Offer(parameter.name, kind, ", ".join(parameter.traits + default + version), parameter.description)
 
 
 def schema_keys(place: SchemaPlace) -> list[Offer]:

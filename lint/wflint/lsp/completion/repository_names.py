@@ -12,7 +12,7 @@ from wflint.effects.dry_run import DryRun
 from wflint.lsp.assist.machines import summary
 from wflint.lsp.completion.offer import Offer
 from wflint.model.text import texts_of
-from wflint.model.workflow import Action, Job, Workflow
+from wflint.model.workflow import Action, Job, Step, Workflow
 from wflint.project.project import analysis
 from wflint.scenarios.runners import classify
 from wflint.static.workflow_names import display_name
@@ -56,9 +56,10 @@ def _labels_of(dry_run: DryRun, job: Job) -> list[tuple[str, bool]]:
     return list(dict.fromkeys((value.only, is_group) for value, is_group in values if isinstance(value.only, str)))
 
 
-def usable(dry_run: DryRun, definition: Workflow | Action, is_call: bool, typed: str) -> list[Offer]:
+def usable(dry_run: DryRun, definition: Workflow | Action, user: Job | Step, typed: str) -> list[Offer]:
     """For `uses`: what is in the repository, what it already uses, and the catalog's actions."""
-    repository, prefix = dry_run.repository, "$/" if typed.startswith("$") else "./"
+    repository, is_call = dry_run.repository, isinstance(user, Job)
+    prefix = "$/" if typed.startswith("$") else "./" if isinstance(user, Job) else _checked_out_at(dry_run, user)
     local: list[Workflow | Action]
     if is_call:
         local = [each for each in repository.mentioning("workflow_call") if isinstance(each, Workflow) and each.call]
@@ -78,6 +79,12 @@ def usable(dry_run: DryRun, definition: Workflow | Action, is_call: bool, typed:
         if ("/.github/workflows/" in name) == is_call and (name != typed or count > 1):
             found.append(Offer(name, "module", "; ".join(filter(None, [version, f"used {plural(count, 'time')}"]))))
     return found if is_call else found + _from_catalog(typed.lower())
+
+
+def _checked_out_at(dry_run: DryRun, step: Step) -> str:
+    """`./` is the workspace, in which an earlier step may have put the repository into a folder."""
+    folders = [each.folder for each in dry_run.calls.own_checkouts(step) if each.folder is not None]
+    return "./" if not folders or "" in folders else f"./{folders[-1]}/"
 
 
 def _from_catalog(typed: str) -> list[Offer]:

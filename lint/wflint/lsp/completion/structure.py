@@ -59,10 +59,10 @@ class DefinitionPlace:
                 scopes = github.permissions()["scopes"]
                 return [Offer(scope, "property", " | ".join(levels)) for scope, levels in scopes.items()]
             case (Job() | Step() as user, ("with" | "secrets" as key,)):
-                used = used_by(self._dry_run, user)
-                taken_here = used.passed_under(key).values() if used else ()
-                ordered = sorted(taken_here, key=lambda each: (each.is_deprecated, not each.is_required))
-                return [of_parameter(each, "property") for each in ordered]
+                if (used := used_by(self._dry_run, user)) is None:
+                    return []
+                ordered = sorted(used.passed_under(key).values(), key=lambda p: (p.is_deprecated, not p.is_required))
+                return [of_parameter(each, "property", used.guessed_from) for each in ordered]
             case (Job() as job, ("strategy", "matrix", "include" | "exclude" as key, int())) if job.matrix:
                 names = [name for name in job.matrix.keys if name not in ("include", "exclude")]
                 rows = items(job.matrix.node.get("include")) if key == "include" else []
@@ -80,7 +80,7 @@ class DefinitionPlace:
         dry_run, definition = self._dry_run, self._definition
         match self._owner, inner:
             case (Step() | Job() as user, ("uses",)):
-                return repository_names.usable(dry_run, definition, isinstance(user, Job), typed)
+                return repository_names.usable(dry_run, definition, user, typed)
             case (Step(), ("shell",)) | (_, ("defaults", "run", "shell")):
                 return offers(_SHELLS, "enummember")
             case (Step() | Job() as user, ("with", str(name))):

@@ -26,7 +26,6 @@ _HIDDEN, _UNKNOWN = "a secret, which is never shown", "known only at run time"
 _ORIGINS = {
     OriginKind.SECRET: "the secret {}",
     OriginKind.VARIABLE: "the configuration variable {}",
-    OriginKind.OPEN_INPUT: "{}, as whoever starts or calls this sets it",
     OriginKind.ACTION_OUTPUT: "the action's output {}",
     OriginKind.FILE_HASH: "the hash of {}",
     OriginKind.COMMAND: "what {} prints",
@@ -79,7 +78,7 @@ def _node_at(text: Text, offset: int) -> Expr | None:
 
 def _values(writer: Writer, field: Field, node: Expr | None, source: str) -> str:
     text, title, scenarios = field.text, f"**{writer.code(source)}**", Scenarios(writer)
-    found = list(islice(places(writer.dry_run, field), MAX_SCENARIOS + 1))
+    found = places(writer.dry_run, field, MAX_SCENARIOS + 1)
     if not found:
         return f"{title} is never evaluated: no event, caller or leg gets here."
     values = [place.expression(text, node) if node else place.value(text) for place in found[:MAX_SCENARIOS]]
@@ -95,9 +94,13 @@ def _values(writer: Writer, field: Field, node: Expr | None, source: str) -> str
     if total == 1:
         body = f"{title} is {groups[0].answer}."
     else:
-        body = paragraphs(f"{title} is:", bullets([f"{answer} {when}".strip() for answer, when in groups], total))
+        body = paragraphs(f"{title} is:", bullets([_line(answer, when) for answer, when in groups], total))
     cut = f"Only the first {MAX_SCENARIOS:,} scenarios were looked at." if len(found) > MAX_SCENARIOS else ""
     return paragraphs(body, _origins(writer, list(shown), read.name if read else ""), cut)
+
+
+def _line(answer: str, when: str) -> str:
+    return answer + ("" if not when else " " if answer.endswith("`") else ", ") + when
 
 
 def _shown(writer: Writer, value: Value, is_secret: bool, is_test: bool) -> str:
@@ -141,7 +144,8 @@ def _origins(writer: Writer, values: list[Value], own_name: str) -> str:
         if origin.kind is not OriginKind.MASKED:
             is_written = origin.kind not in (OriginKind.SECRET, OriginKind.CONTEXT, OriginKind.VARIABLE)
             hops = origin.trail[:1] if is_written else ()
-            found.setdefault((origin.kind, origin.name), {}).update(dict.fromkeys(hops))
+            kind = OriginKind.INPUT if origin.kind is OriginKind.OPEN_INPUT else origin.kind
+            found.setdefault((kind, origin.name), {}).update(dict.fromkeys(hops))
     sources = [(kind, name, hops) for (kind, name), hops in found.items() if hops or name != own_name]
     lines = []
     for kind, name, hops in sources[:_MAX_ORIGINS]:

@@ -16,7 +16,8 @@ _MAX_CASES = 3
 
 # Besides these, each matrix key is a trait: `os`, or `caller's os`.
 EVENT, CALLER, USE = " event", " caller", " use"
-_UNSEEN = ""
+_UNSEEN = " unseen"
+_ELSEWHERE = "for a caller elsewhere"
 Traits = dict[str, str]
 
 
@@ -37,7 +38,8 @@ class Scenarios:
 
     def of_workflow(self, run: WorkflowRun) -> Traits:
         if run not in self._of_runs:
-            traits = {EVENT: run.event.name or _UNSEEN, CALLER: " > ".join(self._name(c.job) for c in run.chain)}
+            callers = " > ".join(self._name(caller.job) for caller in run.chain)
+            traits = {EVENT: run.event.name or "", CALLER: _UNSEEN if run.has_unknown_caller else callers}
             for caller in run.chain:
                 traits |= {f"{caller.job.id}'s {key}": text for key, text in self._of_leg(caller.own_leg).items()}
             self._of_runs[run] = traits
@@ -102,14 +104,15 @@ class Scenarios:
     def _clauses(self, choices: dict[str, list[str | None]]) -> str:
         codes, clauses, cells = self._writer.codes, [], []
         for name, texts in choices.items():
-            known = [text for text in texts if text]
+            known = [text for text in texts if text and text != _UNSEEN]
             listed, is_partly = codes(known, "or", 4), len(known) < len(texts)
             if name == EVENT:
-                clauses.append(series([f"on {listed}"] * bool(known) + ["for a caller elsewhere"] * is_partly, "or"))
+                clauses.append(series([f"on {listed}"] * bool(known) + [_ELSEWHERE] * is_partly, "or"))
             elif name in (CALLER, USE):
                 verb = "called by" if name == CALLER else "used at"
-                alone = [] if not is_partly or (EVENT in choices and not known) else ["with no caller here"]
-                clauses.append(series([f"{verb} {listed}"] * bool(known) + alone, "or"))
+                others = ["when not called"] * ("" in texts) + [_ELSEWHERE] * (_UNSEEN in texts or None in texts)
+                is_said = EVENT in choices and not known
+                clauses.append(series([f"{verb} {listed}"] * bool(known) + others * (not is_said), "or"))
             elif known:
                 cells.append(f"{self._writer.prose(name, 40)} {listed}{' or unset' * is_partly}")
             elif len(choices) == 1:

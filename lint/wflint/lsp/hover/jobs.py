@@ -23,7 +23,8 @@ _MAX_CHECKS = 10
 
 
 def about(writer: Writer, job: Job) -> str:
-    runs, scenarios = writer.dry_run.runs(job.workflow), Scenarios(writer)
+    runs = sorted(writer.dry_run.runs(job.workflow), key=lambda run: run.event.name is None)
+    scenarios = Scenarios(writer)
     title = f"**Job {writer.code(job.id)}**"
     title += f", after {writer.codes(need.text for need in job.needs)}" if job.needs else ""
     if why := fault(writer.dry_run, runs[0]):

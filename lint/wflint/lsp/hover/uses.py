@@ -26,14 +26,16 @@ def about(writer: Writer, user: Job | Step) -> str:
         title += f": {writer.prose(definition.name.text, 100)}" if definition.name else ""
         description = text_of(definition.node.entry("description"))
         notes = [writer.prose(description.text) if description else ""]
+    elif used.guessed_from:
+        notes = [f"This version is not in wflint's catalog. The newest there, {writer.code(used.guessed_from)}, has:"]
     else:
         newest = [each.tag for _, each in versions(uses.name)[-1:] if each != known]
         tag = f"Release {writer.code(known.tag)}" if known and known.tag else "This commit"
         notes = [f"{tag}, from wflint's catalog." + "".join(f" The newest there is {writer.code(t)}." for t in newest)]
-    if used.runtime:
+    if used.runtime and not used.guessed_from:
         title += f" ({writer.code(used.runtime)})"
     if successor := upkeep(uses.name).get("archived"):
-        notes.append(f"It is archived; in its place, use {writer.prose(successor)}.")
+        notes.insert(0, f"It is archived; in its place, use {writer.prose(successor)}.")
     tables = {"Inputs": used.inputs, "Secrets": used.secrets, "Outputs": used.outputs}
     sections = [_section(writer, name, list(table.values())) for name, table in tables.items() if table]
     return paragraphs(title, *notes, *sections or ["It declares no inputs and no outputs."])
@@ -66,8 +68,9 @@ def described(writer: Writer, parameter: Parameter) -> str:
 def about_parameter(writer: Writer, user: Job | Step, table: str, name: str) -> str:
     used = used_by(writer.dry_run, user)
     parameter = used.passed_under(table).get(name.lower()) if used else None
-    if parameter is None or user.uses is None:
+    if used is None or parameter is None or user.uses is None:
         return ""
     kind = "optional " * (not parameter.is_required) + ("secret" if table == "secrets" else "input")
     title = f"**{writer.code(parameter.name)}**, {kind} of {writer.code(user.uses.title)}"
+    title += f" as of {writer.code(used.guessed_from)}" if used.guessed_from else ""
     return paragraphs(title + _details(writer, parameter, 600), writer.prose(parameter.deprecation))
