@@ -288,7 +288,7 @@ CASES = {
     f"{RULE}    require: any(job.labels, ‸": "item -step",
     f"{RULE}    message: It has ${{{{ job.‸": "timeout-minutes",
     f"{RULE}    require: 'false'\nenforce: [‸]": "house house/a cache",
-    f"{CONFIG}extends: base.yml\nignore: [‸\n{BASE}": "house/b",
+    f"{CONFIG}extends: base.yml\nignore:\n  - ‸\n{BASE}": "house/b",
     f"{CONFIG}runners:\n  ‸": "big linux.g5.4xlarge.nvidia.gpu -ubuntu-latest",
     f"{CONFIG}runners:\n  big:\n    os: linux\n    ‸": "accelerator -os",
     f"{CONFIG}runners:\n  big: {{accelerator: ‸": "nvidia tpu",

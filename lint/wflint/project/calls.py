@@ -77,11 +77,18 @@ class Calls:
         path = step.uses.path
         if step.uses.kind == "self":
             return path
-        if step.job not in self._checkouts:
-            self._checkouts[step.job] = list(filter(None, map(written_checkout, step.job.steps)))
-        earlier = ((each.folder, each) for each in self._checkouts[step.job] if each.step.index < step.index)
+        earlier = ((each.folder, each) for each in self._checkouts_before(step))
         checkout, inner = checkout_holding(path, earlier) or (None, path)
         return inner if checkout is None or self._is_own(checkout.repository) else None
+
+    def own_checkouts(self, step: Step) -> list[WrittenCheckout]:
+        """Those of this repository that come before a step."""
+        return [each for each in self._checkouts_before(step) if self._is_own(each.repository)]
+
+    def _checkouts_before(self, step: Step) -> list[WrittenCheckout]:
+        if step.job not in self._checkouts:
+            self._checkouts[step.job] = list(filter(None, map(written_checkout, step.job.steps)))
+        return [each for each in self._checkouts[step.job] if each.step.index < step.index]
 
     def _is_own(self, named: Text | None) -> bool:
         if named is None or named.reads("github"):

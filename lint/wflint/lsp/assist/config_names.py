@@ -4,7 +4,9 @@ from wflint.engine.config.stack import Stack
 from wflint.engine.ruleset import RuleSet
 from wflint.model.schema_places import SchemaPlace, node_at
 from wflint.project.project import Project
-from wflint.source.nodes import Document, KeyPath
+from wflint.source.nodes import Document, KeyPath, entries
+
+_BRINGING_RULES = ("extends", "repositories", "rules")
 
 
 def names_rules(path: KeyPath) -> bool:
@@ -16,8 +18,9 @@ def names_rules(path: KeyPath) -> bool:
 
 
 def rules_of(project: Project, document: Document) -> RuleSet:
-    """With those of plugins and of what the config extends. Much of that is lost if it has a mistake elsewhere."""
-    return Stack(project.repository, document.file, project.repository, {}, {}).rules
+    """With those of plugins and of what the config extends. A mistake voids a config, so its other keys are left out."""
+    kept = (entry.span.text for entry in entries(document.root) if entry.key.text in _BRINGING_RULES)
+    return Stack(project.repository, document.file.with_text("\n".join(kept) + "\n"), project.repository, {}, {}).rules
 
 
 def schema_at(document: Document, path: KeyPath, without: str = "") -> SchemaPlace:

@@ -1,12 +1,13 @@
 """What an action or a called workflow takes and gives, in one form for both."""
 
+from copy import copy
 from typing import NamedTuple
 
 from wflint.catalog.releases import versions
 from wflint.model.parts import Declaration
 from wflint.model.workflow import Action, Job, Step, Workflow
-from wflint.project.project import Project
-from wflint.static.interfaces import interface, recorded_interface
+from wflint.project.project import Project, analysis
+from wflint.static.interfaces import interface
 from wflint.static.signatures import signature
 
 
@@ -50,6 +51,7 @@ class Used(NamedTuple):
         return self.inputs if key == "with" else self.secrets if key == "secrets" else {}
 
 
+@analysis
 def used_by(project: Project, user: Job | Step) -> Used | None:
     if isinstance(user, Job):
         called = signature(project, user)
@@ -59,8 +61,9 @@ def used_by(project: Project, user: Job | Step) -> Used | None:
         return Used(inputs, secrets, outputs, None, project.calls.callee(user))
     known, guessed_from = interface(project, user), ""
     if known is None and user.uses and not user.uses.is_workflow and (recorded := versions(user.action_name)):
-        newest = recorded[-1][1]
-        known, guessed_from = recorded_interface(user.action_name, newest.commit), newest.tag
+        guessed_from, updated = recorded[-1][1].tag, copy(user)
+        updated.uses = user.uses._replace(ref=guessed_from)
+        known = interface(project, updated)
     if known is None:
         return None
     action = known.action

@@ -83,7 +83,7 @@ def usable(dry_run: DryRun, definition: Workflow | Action, user: Job | Step, typ
 
 def _checked_out_at(dry_run: DryRun, step: Step) -> str:
     """`./` is the workspace, in which an earlier step may have put the repository into a folder."""
-    folders = [each.folder for each in dry_run.calls.own_checkouts(step) if each.folder is not None]
+    folders = [each.folder for each in dry_run.calls.own_checkouts(step) if "${{" not in each.folder]
     return "./" if not folders or "" in folders else f"./{folders[-1]}/"
 
 
