@@ -18,7 +18,7 @@ def names_rules(path: KeyPath) -> bool:
 
 
 def rules_of(project: Project, document: Document) -> RuleSet:
-    """With those of plugins and of what the config extends. A mistake voids a config, so its other keys are left out."""
+    """With those of plugins and extended files. A mistake voids a config, so its other keys are left out."""
     kept = (entry.span.text for entry in entries(document.root) if entry.key.text in _BRINGING_RULES)
     return Stack(project.repository, document.file.with_text("\n".join(kept) + "\n"), project.repository, {}, {}).rules
 

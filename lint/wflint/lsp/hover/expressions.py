@@ -143,9 +143,8 @@ def _origins(writer: Writer, values: list[Value], own_name: str) -> str:
     for origin in (origin for value in values for origin in value.deep_origins):
         if origin.kind is not OriginKind.MASKED:
             is_written = origin.kind not in (OriginKind.SECRET, OriginKind.CONTEXT, OriginKind.VARIABLE)
-            hops = origin.trail[:1] if is_written else ()
-            kind = OriginKind.INPUT if origin.kind is OriginKind.OPEN_INPUT else origin.kind
-            found.setdefault((kind, origin.name), {}).update(dict.fromkeys(hops))
+            source = OriginKind.INPUT if origin.kind is OriginKind.OPEN_INPUT else origin.kind, origin.name
+            found.setdefault(source, {}).update(dict.fromkeys(origin.trail[:1] if is_written else ()))
     sources = [(kind, name, hops) for (kind, name), hops in found.items() if hops or name != own_name]
     lines = []
     for kind, name, hops in sources[:_MAX_ORIGINS]:

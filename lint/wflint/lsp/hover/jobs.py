@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from wflint.effects.dry_run import DryRun
 from wflint.lsp.assist.places import MAX_SCENARIOS
 from wflint.lsp.assist.showing import Writer, bullets, paragraphs, series
 from wflint.lsp.hover.grouping import EVENT, Scenarios
@@ -35,7 +36,7 @@ def about(writer: Writer, job: Job) -> str:
     filters = [text for trigger in job.workflow.triggers.values() if (text := _filters(writer, trigger))]
     # Where callers are at hand, they say more than one that is imagined.
     seen = [run for run in runs if not run.has_unknown_caller] or runs
-    legs = list(islice((leg for run in seen for leg in _legs(run, job)), MAX_SCENARIOS + 1))
+    legs = list(islice((leg for run in seen for leg in _legs(writer.dry_run, run, job)), MAX_SCENARIOS + 1))
     return paragraphs(
         title,
         bullets(lines, total),
@@ -60,14 +61,14 @@ def _filters(writer: Writer, trigger: Trigger) -> str:
     return f"{writer.code(trigger.name)}: {'; '.join(parts)}" if parts else ""
 
 
-def _legs(run: WorkflowRun, job: Job) -> Iterator[JobRun]:
+def _legs(dry_run: DryRun, run: WorkflowRun, job: Job) -> Iterator[JobRun]:
     """The legs that can run or, where the job is a call that can be followed, those of the jobs inside."""
     if reasons.verdict(run, job)[0] is Reach.NEVER:
         return
     for leg in run.legs(job):
         called = leg.call() if job.uses else None
-        if called is not None and called.workflow.call and not fault(run.dry_run, called):
-            yield from (inner for each in called.workflow.all_jobs for inner in _legs(called, each))
+        if called is not None and called.workflow.call and not fault(dry_run, called):
+            yield from (inner for each in called.workflow.all_jobs for inner in _legs(dry_run, called, each))
         else:
             yield leg
 
