@@ -130,6 +130,16 @@ def test_what_is_said(tmp_path, marked, expected):
         (f"{RULE}ma‸tches(job.id, 'a')", "**`matches(text, 'pattern')`**"),
         (f"{RULE}false\n    pr‸oof: true", "cannot be worked out"),
         (f"{RULE}false\nignore: [hou‸se/a]", "forbids every job"),
+        (
+            "strategy: {matrix: {row: [[a, {n: 1}], [a, {n: 2}]]}}\nname: ${{ matrix.row[1].n >‸ 1 }}\n",
+            "- `false` with row\\[1\\].n `1`",
+        ),
+        (
+            "env: {R: me/tools}\nsteps:\n  - {uses: actions/checkout@v4, with: {repository: '${{ env.R }}', path: t}}\n"
+            "  - uses: ./t/s‸etup\n# file: setup/action.yml\ninputs: {a: {}}\nruns: {using: node24}\n"
+            '# file: .git/config\n[remote "origin"]\nurl = ../me/tools',
+            "Inputs: `a`",
+        ),
         ("- uses: nobody/kn‸ows@v1", "its interface at `v1` is not known"),
         ("runs-on: ubuntu-2‸0.04\nsteps: [run: a]", "Retired: 2025-04-15; use `ubuntu-24.04`"),
         (

@@ -77,20 +77,17 @@ class Calls:
         path = step.uses.path
         if step.uses.kind == "self":
             return path
-        earlier = ((each.folder, each) for each in self._checkouts_before(step))
+        earlier = ((each.folder, each) for each in self.checkouts_before(step))
         checkout, inner = checkout_holding(path, earlier) or (None, path)
-        return inner if checkout is None or self._is_own(checkout.repository) else None
+        return inner if checkout is None or self.is_own(checkout.repository) else None
 
-    def own_checkouts(self, step: Step) -> list[WrittenCheckout]:
-        """Those of this repository that come before a step."""
-        return [each for each in self._checkouts_before(step) if self._is_own(each.repository)]
-
-    def _checkouts_before(self, step: Step) -> list[WrittenCheckout]:
+    def checkouts_before(self, step: Step) -> list[WrittenCheckout]:
         if step.job not in self._checkouts:
             self._checkouts[step.job] = list(filter(None, map(written_checkout, step.job.steps)))
         return [each for each in self._checkouts[step.job] if each.step.index < step.index]
 
-    def _is_own(self, named: Text | None) -> bool:
+    def is_own(self, named: Text | None) -> bool:
+        """Whether the `repository` of a checkout, as it is written, names this one."""
         if named is None or named.reads("github"):
             return True
         return named.literal is not None and named.literal.lower() == self.repository.name

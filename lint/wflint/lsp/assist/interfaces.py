@@ -4,9 +4,12 @@ from copy import copy
 from typing import NamedTuple
 
 from wflint.catalog.releases import versions
+from wflint.effects.dry_run import DryRun
 from wflint.model.parts import Declaration
+from wflint.model.uses import Uses
 from wflint.model.workflow import Action, Job, Step, Workflow
-from wflint.project.project import Project, analysis
+from wflint.project.checkouts import WrittenCheckout, checkout_holding
+from wflint.project.project import analysis
 from wflint.static.interfaces import interface
 from wflint.static.signatures import signature
 
@@ -52,18 +55,18 @@ class Used(NamedTuple):
 
 
 @analysis
-def used_by(project: Project, user: Job | Step) -> Used | None:
+def used_by(dry_run: DryRun, user: Job | Step) -> Used | None:
     if isinstance(user, Job):
-        called = signature(project, user)
+        called = signature(dry_run, user)
         if called is None:
             return None
         inputs, secrets, outputs = map(parameters, (called.inputs, called.secrets, called.outputs))
-        return Used(inputs, secrets, outputs, None, project.calls.callee(user))
-    known, guessed_from = interface(project, user), ""
-    if known is None and user.uses and not user.uses.is_workflow and (recorded := versions(user.action_name)):
-        guessed_from, updated = recorded[-1][1].tag, copy(user)
-        updated.uses = user.uses._replace(ref=guessed_from)
-        known = interface(project, updated)
+        return Used(inputs, secrets, outputs, None, dry_run.calls.callee(user))
+    known, guessed_from = interface(dry_run, user), ""
+    if known is None and (nearest := _nearest(dry_run, user)):
+        stand_in = copy(user)
+        stand_in.uses = nearest
+        known, guessed_from = interface(dry_run, stand_in), nearest.ref
     if known is None:
         return None
     action = known.action
@@ -79,6 +82,33 @@ def used_by(project: Project, user: Job | Step) -> Used | None:
     }
     outputs = parameters(action.outputs) if action else {key: Parameter(name) for key, name in known.outputs.items()}
     return Used(inputs, {}, outputs, known.runtime, action, guessed_from)
+
+
+def _nearest(dry_run: DryRun, step: Step) -> Uses | None:
+    """What most likely has the same interface as an action that is not known. Too weak a ground for a finding."""
+    uses = step.uses
+    if uses is None or uses.is_workflow:
+        return None
+    if uses.kind == "local":
+        held = checkout_holding(uses.path, ((folder, None) for folder in own_folders(dry_run, step) if folder))
+        return uses._replace(kind="self", path=held[1]) if held else None
+    recorded = versions(uses.name) if uses.name else []
+    return uses._replace(ref=recorded[-1][1].tag) if recorded else None
+
+
+def own_folders(dry_run: DryRun, step: Step) -> list[str]:
+    """Where earlier steps check this repository out in some scenario, as by an input's default."""
+
+    def may_be_own(checkout: WrittenCheckout) -> bool:
+        named = checkout.repository
+        if named is None or dry_run.calls.is_own(named):
+            return True
+        values = (value for _, value in dry_run.ask_step(checkout.step, lambda run: run.value(named)))
+        return any(text.lower() == dry_run.repository.name for value in values for text in value.texts)
+
+    return [
+        each.folder for each in dry_run.calls.checkouts_before(step) if "${{" not in each.folder and may_be_own(each)
+    ]
 
 
 def parameters(declared: dict[str, Declaration]) -> dict[str, Parameter]:

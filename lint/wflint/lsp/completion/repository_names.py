@@ -9,6 +9,7 @@ from wflint.catalog.releases import tabled_repositories, versions
 from wflint.catalog.runners import runners
 from wflint.catalog.upkeep import upkeep
 from wflint.effects.dry_run import DryRun
+from wflint.lsp.assist.interfaces import own_folders
 from wflint.lsp.assist.machines import summary
 from wflint.lsp.completion.offer import Offer
 from wflint.model.text import texts_of
@@ -83,7 +84,7 @@ def usable(dry_run: DryRun, definition: Workflow | Action, user: Job | Step, typ
 
 def _checked_out_at(dry_run: DryRun, step: Step) -> str:
     """`./` is the workspace, in which an earlier step may have put the repository into a folder."""
-    folders = [each.folder for each in dry_run.calls.own_checkouts(step) if "${{" not in each.folder]
+    folders = own_folders(dry_run, step)
     return "./" if not folders or "" in folders else f"./{folders[-1]}/"
 
 

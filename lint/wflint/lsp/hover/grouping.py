@@ -1,10 +1,13 @@
 """Group scenarios by an answer, and name each group by no more than what decides that answer."""
 
-from collections.abc import Hashable, Iterable
+import re
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import islice
 from math import prod
 from typing import Generic, NamedTuple, TypeVar
 
-from wflint.lsp.assist.showing import Writer, series
+from wflint.expr.values import Array, Object, Value
+from wflint.lsp.assist.showing import Writer
 from wflint.model.workflow import Job
 from wflint.scenarios.runs import JobRun, WorkflowRun
 from wflint.scenarios.timeline import Site
@@ -13,9 +16,11 @@ from wflint.wording import plural
 
 _T = TypeVar("_T", bound=Hashable)
 _MAX_CASES = 3
+_MAX_LEAVES = 12
 
 # Besides these, each matrix key is a trait: `os`, or `caller's os`.
-EVENT, CALLER, USE = " event", " caller", " use"
+EVENT, WORKFLOW, CALLER, _OUTER, USE = " event", " workflow", " caller", " outer callers", " use"
+_VERBS = {EVENT: "on", WORKFLOW: "started by", CALLER: "called by", _OUTER: "under", USE: "used at"}
 _UNSEEN = " unseen"
 _ELSEWHERE = "for a caller elsewhere"
 Traits = dict[str, str]
@@ -38,8 +43,8 @@ class Scenarios:
 
     def of_workflow(self, run: WorkflowRun) -> Traits:
         if run not in self._of_runs:
-            callers = " > ".join(self._name(caller.job) for caller in run.chain)
-            traits = {EVENT: run.event.name or "", CALLER: _UNSEEN if run.has_unknown_caller else callers}
+            *outer, direct = [self._name(caller.job) for caller in run.chain] or [_UNSEEN * run.has_unknown_caller]
+            traits = {EVENT: run.event.name or "", CALLER: direct, _OUTER: " > ".join(outer)}
             for caller in run.chain:
                 traits |= {f"{caller.job.id}'s {key}": text for key, text in self._of_leg(caller.own_leg).items()}
             self._of_runs[run] = traits
@@ -60,8 +65,8 @@ class Scenarios:
 
     def _of_leg(self, leg: Leg) -> Traits:
         if leg not in self._of_legs:
-            cells = ((key, Leg({"": value}).label[2:]) for key, value in leg.values.items())
-            self._of_legs[leg] = {key: text or "''" for key, text in cells}
+            cells = (islice(_leaves(key, value), _MAX_LEAVES) for key, value in leg.values.items())
+            self._of_legs[leg] = dict(pair for leaves in cells for pair in leaves)
         return self._of_legs[leg]
 
     def grouped(
@@ -77,11 +82,10 @@ class Scenarios:
             cases.setdefault(answer, {})[tuple(traits[at] for at in columns)] = None
         deciding, groups = [names[at] for at in columns], []
         for answer in list(cases)[:most]:
-            if deciding == [obvious]:
-                legs = [at for at, name in enumerate(names) if name not in (EVENT, CALLER, USE)]
-                when = "in " + plural(
-                    len({tuple(row[at] for at in legs) for row, each in rows if each == answer}), "leg"
-                )
+            if deciding and all(_root(name) == obvious for name in deciding):
+                legs = [at for at, name in enumerate(names) if name[:1] != " " and "'s " not in name]
+                count = len({tuple(row[at] for at in legs) for row, each in rows if each == answer})
+                when = f"in {plural(count, 'leg')}"
             else:
                 when = self._phrase(deciding, list(cases[answer]))
             groups.append(Group(answer, when))
@@ -106,18 +110,31 @@ class Scenarios:
         for name, texts in choices.items():
             known = [text for text in texts if text and text != _UNSEEN]
             listed, is_partly = codes(known, "or", 4), len(known) < len(texts)
-            if name == EVENT:
-                clauses.append(series([f"on {listed}"] * bool(known) + [_ELSEWHERE] * is_partly, "or"))
-            elif name in (CALLER, USE):
-                verb = "called by" if name == CALLER else "used at"
-                others = ["when not called"] * ("" in texts) + [_ELSEWHERE] * (_UNSEEN in texts or None in texts)
-                is_said = EVENT in choices and not known
-                clauses.append(series([f"{verb} {listed}"] * bool(known) + others * (not is_said), "or"))
+            if name in _VERBS:
+                is_unseen = {EVENT: "" in texts, CALLER: _UNSEEN in texts, USE: None in texts}.get(name)
+                others = ["when not called"] * (name == CALLER and "" in texts) + [_ELSEWHERE] * bool(is_unseen)
+                is_said = name != EVENT and EVENT in choices and not known
+                clauses.append(", or ".join([f"{_VERBS[name]} {listed}"] * bool(known) + others * (not is_said)))
             elif known:
-                cells.append(f"{self._writer.prose(name, 40)} {listed}{' or unset' * is_partly}")
+                cells.append(f"{self._writer.prose(name, 60)} {listed}{' or unset' * is_partly}")
             elif len(choices) == 1:
                 clauses.append(f"without {self._writer.prose(name, 40)}")
         return ", ".join(filter(None, [*clauses, f"with {', '.join(cells)}" if cells else ""]))
+
+
+def _leaves(name: str, cell: Value) -> Iterator[tuple[str, str]]:
+    """A cell that is a mapping or a list is taken apart, as one member is enough to name it."""
+    only = cell.only
+    if isinstance(only, Object):
+        yield from (leaf for key, member in only.members.items() for leaf in _leaves(f"{name}.{key}", member))
+    elif isinstance(only, Array):
+        yield from (leaf for at, item in enumerate(only.items) for leaf in _leaves(f"{name}[{at}]", item))
+    else:
+        yield name, cell.display or "''"
+
+
+def _root(name: str) -> str:
+    return re.split(r"[.\[]", name)[0]
 
 
 def _deciding(rows: list[tuple[tuple[str | None, ...], _T]], names: list[str], obvious: str, kept: str) -> list[int]:
@@ -130,7 +147,7 @@ def _deciding(rows: list[tuple[tuple[str | None, ...], _T]], names: list[str], o
     columns = [at for at, name in enumerate(names) if name == kept or len({traits[at] for traits, _ in rows}) > 1]
     if kept not in names and (alone := [at for at in columns if not clashes([at])]) and len({a for _, a in rows}) > 1:
         # Of several that would do, the one with the fewest values says it shortest.
-        return [min(alone, key=lambda at: (names[at] != obvious, len({traits[at] for traits, _ in rows})))]
+        return [min(alone, key=lambda at: (_root(names[at]) != obvious, len({traits[at] for traits, _ in rows})))]
     allowed = clashes(columns)
     for at in reversed(columns.copy()):
         if names[at] != kept and clashes(fewer := [each for each in columns if each != at]) <= allowed:

@@ -6,7 +6,7 @@ from itertools import islice
 from wflint.effects.dry_run import DryRun
 from wflint.lsp.assist.places import MAX_SCENARIOS
 from wflint.lsp.assist.showing import Writer, bullets, paragraphs, series
-from wflint.lsp.hover.grouping import EVENT, Scenarios
+from wflint.lsp.hover.grouping import EVENT, WORKFLOW, Scenarios
 from wflint.model.parts import Trigger
 from wflint.model.text import texts_of
 from wflint.model.workflow import Job
@@ -96,7 +96,7 @@ def _worst_case(writer: Writer, scenarios: Scenarios, legs: list[JobRun]) -> str
         planned = plan_leg(leg, "", Reach.MAYBE, "", is_one=True)
         by_start.setdefault(leg.owner.top, []).append(planned._replace(is_one=is_one and planned.is_one))
     answers = (
-        ({EVENT: top.event.name or "", "workflow": writer.file_name(top.workflow.file)}, _cost(runs))
+        ({EVENT: top.event.name or "", WORKFLOW: writer.file_name(top.workflow.file)}, _cost(runs))
         for top, runs in sorted(by_start.items(), key=lambda pair: -_costs(pair[1]).runner_hours.known)
     )
     groups, total = scenarios.grouped(answers, _MAX_LINES)
