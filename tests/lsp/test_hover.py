@@ -211,7 +211,7 @@ def test_text_from_a_file_stays_text(tmp_path):
     action = '# file: action.yml\ndescription: "# [a](http://b) <img src=c>\\n\\n- d"\nruns: {using: node24}'
     assert "\n\n\\# `[a](http://b)` \\<img src=c\\> - d\n\n" in hovered(tmp_path, f"- uses: .‸/\n{action}")
     example = 'env: {A: "`[a](b)``\\n<i>\\e"}\nsteps:\n  - run: echo ${{ env.‸A }}'
-    assert "is ``` '`[a](b)`` <i>\ufffd' ```." in hovered(tmp_path, example)
+    assert "is ``` '`[a](b)``\\n<i>\ufffd' ```." in hovered(tmp_path, example)
 
 
 def test_many_values_are_bounded(tmp_path):

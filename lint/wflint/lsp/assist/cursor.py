@@ -9,7 +9,7 @@ from wflint.source.nodes import KeyPath
 _NEXT = "_"  # stands for the character that is about to be typed
 _QUOTED = r""""(?:[^"\\]|\\.)*+(?P<double>")?|'(?:[^']|'')*+(?P<single>')?"""
 _PLAIN = r"(?:\$\{\{(?:(?!\}\}).)*+(?:\}\})?|[^\s,\[\]{}:]|:(?=[^\s,\[\]{}])|\s++(?=[^#,\[\]{}:]))++"
-_FLOW_TOKEN = re.compile(rf"(?P<comment>#[^\r\n]*)|[,\[\]{{}}:]|{_QUOTED}|(?=\S){_PLAIN}", re.DOTALL)
+FLOW_TOKEN = re.compile(rf"(?P<comment>#[^\r\n]*)|[,\[\]{{}}:]|{_QUOTED}|(?=\S){_PLAIN}", re.DOTALL)
 
 
 class Cursor(NamedTuple):
@@ -57,7 +57,7 @@ def _is_closed(quoted: re.Match[str] | None) -> bool:
 def _in_flow(path: KeyPath, offset: int, source: str) -> Cursor | None:
     parts: list[str | int | None] = []  # for each open collection; None while a mapping waits for a key
     seen: list[list[str]] = []
-    for token in _FLOW_TOKEN.finditer(source):
+    for token in FLOW_TOKEN.finditer(source):
         word = token[0]
         if word in ("[", "{"):
             parts.append(0 if word == "[" else None)

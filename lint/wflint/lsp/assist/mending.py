@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from wflint.catalog import github
+from wflint.lsp.assist.cursor import FLOW_TOKEN
 from wflint.lsp.assist.layout import Written, read_layout
 from wflint.model.workflow import Action, Workflow
 from wflint.project.project import Project, analysis
@@ -49,7 +50,9 @@ def mended(file: SourceFile) -> Document:
         if not each.is_aligned or (not each.has_key and each.path in holders):
             blank(each.start, each.end)
         elif not _is_finished(file.text, each):
-            blank(each.value, each.end)
+            cut, closers = _closed_early(file.text[each.value : each.end])
+            blank(each.value + cut, each.end)
+            characters[each.value + cut : each.value + cut + len(closers)] = closers
     for _ in range(_MAX_PASSES):
         document = load(file.with_text("".join(characters)))
         if document.root is not None or not document.problems:
@@ -57,6 +60,20 @@ def mended(file: SourceFile) -> Document:
         line = file.line_span(document.problems[-1].span.line)
         blank(line.start, line.end)
     return document
+
+
+def _closed_early(value: str) -> tuple[int, str]:
+    """How much of an open flow collection to keep, and the brackets that close it in the room that is left."""
+    closers, found = "", (0, "")
+    for token in FLOW_TOKEN.finditer(value) if value[0] in "[{" else ():
+        word = token[0]
+        closers = {"[": "]" + closers, "{": "}" + closers, "]": closers[1:], "}": closers[1:]}.get(word, closers)
+        if not closers or word.startswith("${{"):
+            break
+        at = token.start() if word == "," else token.end()
+        if word in ("[", "{", ",") and re.fullmatch(rf"[^\r\n]{{{len(closers)}}}", value[at : at + len(closers)]):
+            found = at, closers
+    return found
 
 
 def _is_finished(text: str, written: Written) -> bool:

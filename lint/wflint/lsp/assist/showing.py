@@ -40,7 +40,7 @@ class Writer:
         return flat if len(flat) <= limit else flat[: limit - 3] + "..."
 
     def code(self, text: str, limit: int = 100) -> str:
-        flat = self.line(text, limit) or " "
+        flat = self.line(self.mask(text).replace("\n", "\\n"), limit) or " "
         fence = "`" * (1 + max(map(len, re.findall("`+", flat)), default=0))
         return f"{fence} {flat} {fence}" if "`" in flat else f"`{flat}`"
 

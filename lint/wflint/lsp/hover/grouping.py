@@ -24,6 +24,7 @@ _VERBS = {EVENT: "on", WORKFLOW: "started by", CALLER: "called by", _OUTER: "und
 _UNSEEN = " unseen"
 _ELSEWHERE = "for a caller elsewhere"
 Traits = dict[str, str]
+_Row = tuple[str | None, ...]  # a scenario's traits in order; None where it lacks one
 
 
 class Group(NamedTuple, Generic[_T]):
@@ -77,26 +78,25 @@ class Scenarios:
         names = list(dict.fromkeys(name for traits, _ in pairs for name in traits))
         rows = list(dict.fromkeys((tuple(traits.get(name) for name in names), answer) for traits, answer in pairs))
         columns = _deciding(rows, names, obvious, kept)
-        cases: dict[_T, dict[tuple[str | None, ...], None]] = {}
-        for traits, answer in rows:
-            cases.setdefault(answer, {})[tuple(traits[at] for at in columns)] = None
-        deciding, groups = [names[at] for at in columns], []
-        for answer in list(cases)[:most]:
-            if deciding and all(_root(name) == obvious for name in deciding):
-                legs = [at for at, name in enumerate(names) if name[:1] != " " and "'s " not in name]
-                count = len({tuple(row[at] for at in legs) for row, each in rows if each == answer})
-                when = f"in {plural(count, 'leg')}"
+        found, groups = list(dict.fromkeys(answer for _, answer in rows)), []
+        for answer in found[:most]:
+            own = [traits for traits, each in rows if each == answer]
+            if columns and all(_root(names[at]) == obvious for at in columns):
+                legs = [at for at, name in enumerate(names) if name not in _VERBS and "'s " not in name]
+                when = f"in {plural(len({_picked(traits, legs) for traits in own}), 'leg')}"
             else:
-                when = self._phrase(deciding, list(cases[answer]))
+                needed = _without_spare([(traits, each == answer) for traits, each in rows], columns, names, kept)
+                cases = dict.fromkeys(_picked(traits, needed) for traits in own)
+                when = self._phrase([names[at] for at in needed], list(cases))
             groups.append(Group(answer, when))
-        return groups, len(cases)
+        return groups, len(found)
 
-    def _phrase(self, names: list[str], cases: list[tuple[str | None, ...]]) -> str:
+    def _phrase(self, names: list[str], cases: list[_Row]) -> str:
         choices = [list(dict.fromkeys(column)) for column in zip(*cases, strict=True)]
         if prod(map(len, choices)) == len(cases):
             return self._clauses(dict(zip(names, choices, strict=True)))
         # Cases that differ only in their first trait, which is the event if that counts, are said as one.
-        firsts: dict[tuple[str | None, ...], list[str | None]] = {}
+        firsts: dict[_Row, list[str | None]] = {}
         for first, *rest in cases:
             firsts.setdefault(tuple(rest), []).append(first)
         shown = [
@@ -137,19 +137,29 @@ def _root(name: str) -> str:
     return re.split(r"[.\[]", name)[0]
 
 
-def _deciding(rows: list[tuple[tuple[str | None, ...], _T]], names: list[str], obvious: str, kept: str) -> list[int]:
-    """The columns that are left when each that adds nothing has been dropped."""
+def _picked(row: _Row, columns: list[int]) -> _Row:
+    return tuple([row[at] for at in columns])
 
-    def clashes(columns: list[int]) -> int:
-        seen = {(tuple([traits[at] for at in columns]), answer) for traits, answer in rows}
-        return len(seen) - len({traits for traits, _ in seen})
 
-    columns = [at for at, name in enumerate(names) if name == kept or len({traits[at] for traits, _ in rows}) > 1]
-    if kept not in names and (alone := [at for at in columns if not clashes([at])]) and len({a for _, a in rows}) > 1:
+def _clashes(rows: list[tuple[_Row, _T]], columns: list[int]) -> int:
+    """How often these columns leave the answer open."""
+    seen = {(_picked(traits, columns), answer) for traits, answer in rows}
+    return len(seen) - len({traits for traits, _ in seen})
+
+
+def _deciding(rows: list[tuple[_Row, _T]], names: list[str], obvious: str, kept: str) -> list[int]:
+    sizes = [len({traits[at] for traits, _ in rows}) for at in range(len(names))]
+    columns = [at for at, name in enumerate(names) if name == kept or sizes[at] > 1]
+    if not kept and _clashes(rows, []) and (alone := [at for at in columns if not _clashes(rows, [at])]):
         # Of several that would do, the one with the fewest values says it shortest.
-        return [min(alone, key=lambda at: (_root(names[at]) != obvious, len({traits[at] for traits, _ in rows})))]
-    allowed = clashes(columns)
-    for at in reversed(columns.copy()):
-        if names[at] != kept and clashes(fewer := [each for each in columns if each != at]) <= allowed:
+        return [min(alone, key=lambda at: (_root(names[at]) != obvious, sizes[at]))]
+    return _without_spare(rows, columns, names, kept)
+
+
+def _without_spare(rows: list[tuple[_Row, _T]], columns: list[int], names: list[str], kept: str) -> list[int]:
+    """Drop each column that tells nothing more, the last first."""
+    allowed = _clashes(rows, columns)
+    for at in columns[::-1]:
+        if names[at] != kept and _clashes(rows, fewer := [each for each in columns if each != at]) <= allowed:
             columns = fewer
     return columns
