@@ -96,7 +96,7 @@ def _values(writer: Writer, field: Field, node: Expr | None, source: str) -> str
     else:
         body = paragraphs(f"{title} is:", bullets([_line(answer, when) for answer, when in groups], total))
     cut = f"Only the first {MAX_SCENARIOS:,} scenarios were looked at." if len(found) > MAX_SCENARIOS else ""
-    return paragraphs(body, _origins(writer, list(shown), read.name if read else ""), cut)
+    return paragraphs(body, _origins(writer, text, list(shown), read.name if read else ""), cut)
 
 
 def _line(answer: str, when: str) -> str:
@@ -137,14 +137,18 @@ def _literal(option: Option, depth: int = 0) -> str:
     return f"{{{', '.join(f'{option.names[key]}: {inner(each)}' for key, each in members)}}}"
 
 
-def _origins(writer: Writer, values: list[Value], own_name: str) -> str:
+def _origins(writer: Writer, text: Text, values: list[Value], own_name: str) -> str:
     """Each source with the places where its text was written."""
     found: dict[tuple[OriginKind, str], dict[Hop, None]] = {}
     for origin in (origin for value in values for origin in value.deep_origins):
         if origin.kind is not OriginKind.MASKED:
             is_written = origin.kind not in (OriginKind.SECRET, OriginKind.CONTEXT, OriginKind.VARIABLE)
             source = OriginKind.INPUT if origin.kind is OriginKind.OPEN_INPUT else origin.kind, origin.name
-            found.setdefault(source, {}).update(dict.fromkeys(origin.trail[:1] if is_written else ()))
+            # The trail of a value that is written nowhere starts where it is read.
+            first = (
+                hop for hop in origin.trail[:1] if hop.scalar is not text.scalar and hop.text.lower() != origin.name
+            )
+            found.setdefault(source, {}).update(dict.fromkeys(first if is_written else ()))
     sources = [(kind, name, hops) for (kind, name), hops in found.items() if hops or name != own_name]
     lines = []
     for kind, name, hops in sources[:_MAX_ORIGINS]:
