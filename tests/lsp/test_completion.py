@@ -18,6 +18,7 @@ from wflint.project.settings import Settings
 from wflint.source.file import SourceFile
 from wflint.source.loader import load
 from wflint.source.nodes import walk
+from wflint.static.typecheck import check_types
 
 CONFIG = "# file: .github/wflint.yml\n"
 ACTION = "# file: .github/actions/setup/action.yml\n"
@@ -418,3 +419,22 @@ def test_through_the_protocol(tmp_path, newline):
         text = "# 😀\nper-file-ignores: {é😀.yml: [ca]}\n".replace("\n", newline)
         editor.open(text, config)
         assert accept("[ca‸", "cache", config) == text.replace("[ca", "[cache")
+
+
+def test_no_offered_read_is_one_that_the_type_checker_reports(tmp_path):
+    path, checked = lay(tmp_path, in_step("run: a")) / MAIN, 0
+    repository, template = Repository(tmp_path), JOBS.replace("HERE", "if: READ")
+
+    def facts_with(read):
+        repository.replace(path, SourceFile(path, template.replace("READ", read)))
+        return Facts(repository, Settings({}))
+
+    pending = [""]
+    for start in pending:
+        for each in complete(facts_with(start), path, template.index("READ") + len(start)):
+            if each.kind not in ("function", "value") and not start.startswith("github.event."):
+                facts = facts_with(start + each.text)
+                assert not list(check_types(facts, repository.definition(path))), start + each.text
+                pending += [f"{start}{each.text}."] if start != "github." else []
+                checked += 1
+    assert checked > 90
