@@ -1,6 +1,7 @@
 """A house rule behaves as a built-in one does, wherever rules are named or described."""
 
 import json
+import sys
 
 import pytest
 
@@ -41,6 +42,11 @@ def test_flags(app):
     done = wflint("--select", "house/short-job", cwd=app)
     assert done.returncode == 2
     assert f"did you mean `{ID}`" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no /dev/stdin")
+def test_a_piped_config_is_read_once(app):
+    assert rules(app, "--config", "/dev/stdin", "--select", ID, input=RULES) == [ID]
 
 
 def test_the_manual(app):

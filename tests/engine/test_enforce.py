@@ -163,9 +163,9 @@ def test_the_enforcing_config_grants_exceptions(tmp_path):
     assert (enforced(found), refused(found)) == ([(PIN, "warning")], [])
 
 
-def test_an_area_binds_only_the_rules_that_the_enforcing_config_runs(tmp_path):
+def test_an_area_binds_neither_strict_rules_nor_those_of_the_repository(tmp_path):
     own = "rules: {house/own: {for: job, require: false}}\nignore: [house/own]\n"
-    found = lint_path(lay(tmp_path, EXTENDS + own, policy=f"enforce: [house, pinning]\n{RULE}"))
+    found = lint_path(lay(tmp_path, EXTENDS + own, policy=f"select: [needs]\nenforce: [house, pinning]\n{RULE}"))
     assert (enforced(found), refused(found)) == ([(HOUSE, "error")], [])
     assert "house/own" not in {each.rule for each in found}
 
@@ -245,6 +245,14 @@ def test_the_repository_has_no_say_in_what_the_policy_is(tmp_path):
     for policy in ("acme/org/wflint.yml", "../gate.yml"):
         assert HOUSE in {each["rule"] for each in findings(app, "--policy", policy, "--repo", "acme/org=../org")}
     assert wflint("--policy", "../gate.yml", cwd=app).returncode == 2
+
+
+@pytest.mark.parametrize("newer", ["", "secrets: [A]\n"])
+def test_a_gate_beside_another_copy_of_its_policy(tmp_path, newer):
+    policy = POLICY + "per-file-ignores: {ci.yml: [house]}\n"
+    write(tmp_path, {"gate.yml": policy + newer})
+    found = lint_path(lay(tmp_path, EXTENDS, policy=policy), policy=str(tmp_path / "gate.yml"))
+    assert (enforced(found), refused(found)) == ([(PIN, "warning")], [])
 
 
 def test_sarif_describes_an_attempt_and_links_to_nothing_outside(tmp_path):

@@ -36,7 +36,10 @@ def check_selectors(targets: list[Target], options: Options) -> None:
     if not (unknown := [name for name in given if name not in registry.PROFILES and not registry.selected_by(name)]):
         return
     siblings = {name: str(target.root) for target in reversed(targets) if (name := target.open().name)}
-    added: list[Rule] = []
+    added: list[Rule] = list(installed()[0])
+    if options.config and disk.is_stream(options.config):
+        # To look into such a config would use it up.
+        targets, unknown = [], [name for name in unknown if name.partition("/")[0] != "house"]
     for target in targets:
         try:
             config = load_config(target.open(), options.config, options.flags, siblings)

@@ -31,9 +31,11 @@ class Attempts:
         """What names an enforced rule, whether or not that has a finding. Each comes with the rules that it touches."""
         own = self._mandate.config
         for layer in self._layers:
-            for key, name in _ignored(layer):
-                if self._is_named(name.text) and (ids := self._touched(name.text)):
-                    yield _ignoring(key, name), ids
+            for glob, name in _ignored(layer):
+                # To repeat one of the enforcing config's own exceptions is no attempt.
+                granted = own.values.get("per-file-ignores", {}).get(glob, ()) if glob else ()
+                if self._is_named(name.text) and (ids := self._touched(name.text) - own.rules.expand(granted)):
+                    yield _ignoring(glob, name), ids
             for entry in layer.entries("severity"):
                 ids = self._touched(entry.key.text) if self._is_named(entry.key.text) else frozenset()
                 usual = {id: own.severities.get(id, own.rules.with_id(id).severity) for id in ids}
@@ -75,7 +77,9 @@ class Attempts:
     def _in_layer(self, layer: Layer, reported: Reported, severity: Severity) -> Iterator[Override]:
         id, relative = reported.rule.id, self._examination.facts.repository.relative
         path = relative(reported.span.file.path)
-        yield from (_ignoring(key, name) for key, name in _ignored(layer, path) if id in self._touched(name.text))
+        for glob, name in _ignored(layer):
+            if id in self._touched(name.text) and (glob is None or path_matches(path, glob)):
+                yield _ignoring(glob, name)
         for entry in layer.entries("severity"):
             if id in self._touched(entry.key.text) and self._lowers(entry, id, severity):
                 yield _lowering(entry)
@@ -83,9 +87,9 @@ class Attempts:
             # A finding in a script is left out with the workflow that leads there.
             labels = () if self._config.excludes(path) else (*reported.finding.related, *reported.finding.trail)
             paths = {path, *(relative(label.span.file.path) for label in labels)}
-            for glob in layer.texts("exclude"):
-                if any(path_matches(each, glob.text) for each in paths):
-                    yield Override(glob.span, "`exclude` cannot hide", _MEND)
+            for excluded in layer.texts("exclude"):
+                if any(path_matches(each, excluded.text) for each in paths):
+                    yield Override(excluded.span, "`exclude` cannot hide", _MEND)
 
     def _is_named(self, name: str) -> bool:
         """An area of which only some rules are enforced may be set aside for the sake of the others."""
@@ -107,15 +111,15 @@ class Attempts:
                 return
 
 
-def _ignored(layer: Layer, path: str | None = None) -> Iterator[tuple[str, Scalar]]:
-    """The names that a file ignores, anywhere or for one path, each with its key."""
-    yield from (("ignore", name) for name in layer.texts("ignore"))
+def _ignored(layer: Layer) -> Iterator[tuple[str | None, Scalar]]:
+    """The names that a file ignores, each after its glob if it has one."""
+    yield from ((None, name) for name in layer.texts("ignore"))
     for glob, names, _ in layer.entries("per-file-ignores"):
-        if path is None or path_matches(path, glob.text):
-            yield from (("per-file-ignores", name) for name in scalars(names))
+        yield from ((glob.text, name) for name in scalars(names))
 
 
-def _ignoring(key: str, name: Scalar) -> Override:
+def _ignoring(glob: str | None, name: Scalar) -> Override:
+    key = "ignore" if glob is None else "per-file-ignores"
     return Override(name.span, f"{code(key)} cannot leave out", _REMOVE)
 
 

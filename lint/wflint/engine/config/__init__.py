@@ -40,7 +40,11 @@ def load_config(
         own = Config(values, rules, layers, PeerConfig(None))
         return Mandate(layer, own, _enforced(layer.values["enforce"], own))
 
-    mandates = [mandate(layer) for layer in stack.layers if layer.values.get("enforce")]
+    mandates: list[Mandate] = []
+    for each in (mandate(layer) for layer in stack.layers if layer.values.get("enforce")):
+        # A gate imposes its own copy of the policy that the repository extends.
+        if not any((each.ids, each.config.values) == (other.ids, other.config.values) for other in mandates):
+            mandates.append(each)
     peers, rules = PeerConfig(repository), _with_enforced(stack.rules, mandates)
     values = peers.values | merged((layer.values for layer in stack.layers), rules)
     if "baseline" in values:
@@ -59,9 +63,11 @@ def load_config(
 
 
 def _enforced(names: list[str], own: Config) -> frozenset[str]:
-    """An id turns its rule on. An area or a profile stands for those of its rules that the file runs."""
+    """An area leaves out the rules that the file ignores, and the strict ones that it does not turn on."""
     by_id = own.rules.expand(name for name in names if "/" in name)
-    return by_id | (own.rules.expand(names) & own.chosen)
+    usual = own.rules.in_profile("strict" if "strict" in names else "default")
+    usual -= own.rules.expand(own.values.get("ignore", ()))
+    return by_id | (own.rules.expand(names) & (own.chosen | usual))
 
 
 def _with_enforced(rules: RuleSet, mandates: list[Mandate]) -> RuleSet:
