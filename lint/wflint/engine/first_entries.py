@@ -73,15 +73,13 @@ def _stretches(line: str, column: int) -> Iterator[str]:
 
 
 def _is_kindred(earlier: str, finding: Diagnostic, rules: RuleSet) -> bool:
-    """Whether a finding may be a better diagnosis than that rule's: of its area, no graver, and of no exploit."""
-    area = finding.rule.partition("/")[0]
-    return (
-        earlier.startswith(f"{area}/")
-        and not rules.with_id(finding.rule).is_security
-        and any(
-            rules.with_id(id).severity.rank >= Severity(finding.severity).rank
-            for id in rules.selected_by(earlier) or ()
-        )
+    """Whether it may be a better diagnosis than that rule's: of its area, no graver, and no exploit or policy."""
+    rule = rules.with_id(finding.rule)
+    if rule.is_security or rule.is_strict or earlier.partition("/")[0] != rule.id.partition("/")[0]:
+        return False
+    return any(
+        old.severity.rank >= Severity(finding.severity).rank and rule.id not in old.yields_to
+        for old in map(rules.with_id, rules.selected_by(earlier) or ())
     )
 
 

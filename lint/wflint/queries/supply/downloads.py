@@ -14,7 +14,7 @@ from wflint.model.text import Table
 from wflint.model.workflow import Definition
 from wflint.project.project import analysis
 from wflint.queries.supply.privileges import Stake, at_stake
-from wflint.shell.words import Substitution
+from wflint.shell.words import Substitution, all_parts
 from wflint.source.file import Label, Span
 
 _LOCAL = r"(?i)\b(localhost|127\.0\.0\.1|0\.0\.0\.0)\b|\[::1\]|\.(local|internal|svc)\b"
@@ -115,6 +115,11 @@ def _runner(run: StepRun, fetch: Invocation) -> Invocation | None:
             parts = next((word.parts for word in each.words[1:] if not word.prefix.startswith("-")), ())
             if len(parts) == 1 and isinstance(parts[0], Substitution) and parts[0].commands[-1:] == (command,):
                 return each
+        if each.frame is fetch.frame and each.frame.is_powershell and each.command.name in ("eval", "echo"):
+            # `(iwr URL).Content | iex` prints a part of it, and `iex "& {$(irm URL)}"` wraps it.
+            inner = all_parts(part for word in each.words for part in word.parts)
+            if any(isinstance(part, Substitution) and part.commands[-1:] == (command,) for part in inner):
+                return each if each.command.name == "eval" else _runner(run, each)
     return None
 
 
