@@ -3,6 +3,7 @@
 python scripts/catalog_schema.py [--check]
 """
 
+import json
 import pkgutil
 import sys
 import types
@@ -66,19 +67,37 @@ def _effect(kind: type[Effect]) -> Schema:
             keys[name] = schema_of(declared[0] if declared else type(member.default))
         elif isinstance(member, Given):
             keys[name] = schema_of(str)
-    condition = {"properties": {"does": {"const": kind.__name__}}}
-    return {"if": condition, "then": {"properties": keys, "additionalProperties": False}}
+    condition = {"type": "object", "required": ["does"], "properties": {"does": {"const": kind.__name__}}}
+    return {"if": condition, "then": {"title": f"`{kind.__name__}`", "properties": keys, "additionalProperties": False}}
+
+
+def _effects_in(data: Any) -> set[str]:
+    if isinstance(data, dict) and "does" in data:
+        return {data["does"]}
+    parts = data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
+    return set().union(*map(_effects_in, parts))
+
+
+def _effects_in_use() -> dict[str, list[str]]:
+    """What the built-in actions and programs do. A config may state only these, as the analyses expect no others."""
+    folder = TARGET.parent / "catalog"
+    files = {
+        "actions": [*folder.glob("actions/*.json"), folder / "action_families.json"],
+        "programs": [*folder.glob("programs/*.json"), folder / "builtins.json", folder / "cmdlets.json"],
+    }
+    return {kind: sorted(_effects_in([json.loads(path.read_bytes()) for path in files[kind]])) for kind in files}
 
 
 def entry_schema() -> Schema:
     classes = effect_classes()
     effect = {
+        "title": "an effect",
         "type": "object",
         "required": ["does"],
         "properties": {"does": {"enum": [kind.__name__ for kind in classes]}},
         "allOf": [_effect(kind) for kind in classes],
     }
-    draft = {"$schema": "http://json-schema.org/draft-07/schema#"}
+    draft = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "an entry", "x-effects": _effects_in_use()}
     return {**draft, **_object(Entry, is_closed=True), "definitions": {"effect": effect}}
 
 

@@ -44,7 +44,7 @@ class Compiler:
 
         def check(data: Any) -> bool:
             if name not in self.definitions:
-                self.definitions[name] = self.compile(self.root["definitions"][name])
+                self.definitions[name] = self.compile(self.root if name == "#" else self.root["definitions"][name])
             return self.definitions[name](data)
 
         return check
