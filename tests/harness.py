@@ -2,9 +2,7 @@
 
 An example is a fenced block tagged `yaml bad`, `yaml good` or `yaml fixed`; words after the tag are its title.
 
-- A list is wrapped as steps; a mapping without `jobs`, `runs` or `on` as a job; `on: push` and `runs-on` are filled in.
-  `on` may stand beside a job's keys.
-- `# file: PATH` starts another file, written as it is. Text before the first is `.github/workflows/ci.yml`.
+- `wflint.engine.house.examples` says how steps and jobs are filled in, and how `# file: PATH` starts another file.
 - In a bad example, each finding of the rule is marked on its line by `# finding: TEXT`, where TEXT is the first line
   of the reported span. `# note:`, `# warning:` and `# error:` also check the severity, and ` => WORDS` after TEXT
   checks the message and help.
@@ -18,11 +16,11 @@ An example is a fenced block tagged `yaml bad`, `yaml good` or `yaml fixed`; wor
 import re
 import subprocess
 import sys
-import textwrap
 from pathlib import Path
 from typing import NamedTuple
 
 from wflint.engine.changes import lint_change
+from wflint.engine.house.examples import MAIN, example_files
 from wflint.engine.linting import Options, lint_target
 from wflint.engine.manual import EXAMPLE, MARKER
 from wflint.engine.targets import find_targets
@@ -30,7 +28,6 @@ from wflint.project.change import Since
 from wflint.source.file import SourceFile
 
 ROOT = Path(__file__).parent.parent
-MAIN = ".github/workflows/ci.yml"
 
 
 class Example(NamedTuple):
@@ -50,35 +47,13 @@ def examples_in(text):
     return found
 
 
-def _has(text, key):
-    return re.search(rf"(?m)^{key}:", text) is not None
-
-
-def wrap(text):
-    if re.match(r"(#.*\n)*- ", text):
-        text = "steps:\n" + textwrap.indent(text, "  ")
-    if _has(text, "jobs") or _has(text, "runs"):
-        return text if _has(text, "on") or _has(text, "runs") else "on: push\n" + text
-    trigger = re.search(r"(?m)^on:.*\n(?: .*\n)*", text)
-    job = text.replace(trigger[0], "") if trigger else text
-    if not _has(job, "uses"):
-        job = ("" if _has(job, "runs-on") else "runs-on: ubuntu-latest\n") + job
-        job += "" if _has(job, "steps") else "steps:\n  - run: make\n"
-    return (trigger[0] if trigger else "on: push\n") + "jobs:\n  test:\n" + textwrap.indent(job, "    ")
-
-
 def _repeated(match):
     return "".join(match[1].replace("%N", str(number + 1)) + "\n" for number in range(int(match[2])))
 
 
 def split_files(text):
     """Path to text, with markers still in."""
-    text = re.sub(r"(?m)^(.*)  # repeat: (\d+)\n", _repeated, text)
-    first, *rest = re.split(r"(?m)^# file: (\S+)\n", textwrap.dedent(text).lstrip("\n"))
-    files = dict(zip(rest[::2], rest[1::2], strict=True))
-    if first.strip():
-        files["action.yml" if _has(first, "runs") else MAIN] = wrap(first)
-    return files
+    return example_files(re.sub(r"(?m)^(.*)  # repeat: (\d+)\n", _repeated, text))
 
 
 def lay(folder, text):

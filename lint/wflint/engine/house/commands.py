@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from wflint.api import Value
 from wflint.catalog import entries
+from wflint.effects.branches import is_dead
 from wflint.effects.containers import container_start
 from wflint.effects.flow.script_flow import ScriptFlow
 from wflint.effects.frames import ContainerStart, Invocation
@@ -21,16 +22,24 @@ def named(name: str) -> Value:
     return known(plain if is_versioned else name or None)
 
 
-def is_command(invocation: Invocation) -> bool:
-    """False for a bare assignment, and for a computed program that was worked out, which follows as its own."""
-    return bool(invocation.words) and bool(invocation.name or invocation.inner is None)
+def is_command(subject: Subject) -> bool:
+    """False for a bare assignment, for a dead branch, and for a computed program that follows as what it came to."""
+    found = subject.command
+    if not found.words or not (found.name or found.inner is None):
+        return False
+    # In the code that a step calls, dead branches are gone already.
+    return not any(
+        each.command.blocks and not each.frame.caller and is_dead(ScriptFlow(subject.place, each.frame), each.command)
+        for each in (found, *found.frame.callers[-1:])
+    )
 
 
 def commands_of(subject: Subject) -> Iterator[Value]:
     """Of a step. Code that cannot be read as commands may run any."""
     resolved = subject.step.resolved
-    for each in filter(is_command, resolved.invocations):
-        yield Part(subject._replace(invocation=each), each.title or "?")
+    for each in resolved.invocations:
+        if is_command(part := subject._replace(invocation=each)):
+            yield Part(part, each.title or "?")
     if any(frame.script is None for frame in resolved.frames):
         yield MORE
 
@@ -54,8 +63,11 @@ def _values(subject: Subject, words: list[Word]) -> Iterator[Value]:
     """As the program gets them: what is not quoted falls apart at blanks."""
     flow = _flow(subject)
     for word in words:
+        if word.literal is not None:
+            yield Value((word.literal,), written=flow.hop(word.start, word.end))
+            continue
         value = flow.word(word)
-        if word.literal is not None or not _may_split(word):
+        if not _may_split(word):
             yield value
         elif value.text is not None:
             yield from (Value((text,), value.origins, None, value.written) for text in value.text.split())
@@ -91,6 +103,9 @@ def operands(subject: Subject) -> Value:
 
 
 def subcommand(subject: Subject) -> Value:
+    command = subject.command
+    if command.subcommands and command.subcommands[0] is command.words[1]:
+        return next(_values(subject, command.subcommands))
     first = next(_plain_words(subject), UNSET)
     return UNKNOWN if first is MORE else first
 
@@ -102,15 +117,17 @@ def line(subject: Subject) -> Value:
 
 
 def options(subject: Subject) -> Value:
-    command, found = subject.command, dict[str, Value]()
+    command, flow = subject.command, _flow(subject)
+    found: dict[str, Value] = {}
     for each in command.options:
-        found.setdefault(each.flag, Value((each.flag,), written=_flow(subject).hop(each.word.start, each.word.end)))
-    computed = [word for word in command.operands if word.literal is None and not word.prefix]
-    for value in _values(subject, computed):
-        if value is MORE or value.text is None:
+        found.setdefault(each.flag, Value((each.flag,), written=flow.hop(each.word.start, each.word.end)))
+    # What an interpreter hands to its script is among the operands.
+    others = [word for word in command.operands if word.prefix[:1] in ("", "-")]
+    for value in _values(subject, others):
+        flag = value.display.partition("=")[0]
+        if value.text is None and ("?" in flag or len(value.options) > 1):
             found["?"] = MORE
-        elif value.text.startswith("-"):
-            flag = value.text.partition("=")[0]
+        elif flag.startswith("-") and flag.strip("-"):
             found.setdefault(flag, Value((flag,), value.origins, None, value.written))
     return listed(found.values())
 

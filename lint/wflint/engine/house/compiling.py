@@ -113,7 +113,7 @@ class _Reader:
         entry = self._body.entry(name)
         if entry is None:
             return None
-        if isinstance(entry.value, Scalar) and entry.value.text.strip():
+        if isinstance(entry.value, Scalar) and entry.value.value is not None and entry.value.text.strip():
             return Text(entry.value, entry.key, is_plain=name == "description")
         self._complain(entry.key, f"{code(name)} must be text", "put it in quotes if it starts with `!`, `[` or `{`")
         return None

@@ -4,7 +4,6 @@ The syntax, the values, the operators and the functions are those of `wflint.exp
 """
 
 import re
-from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -38,14 +37,19 @@ def _with_item(subject: Subject, item: Value) -> Subject:
     return item.subject if isinstance(item, Part) else subject._replace(item=item)
 
 
-class Term(ABC):
+class Term:
     """A node of the expression."""
 
     def __init__(self, *operands: "Term") -> None:
         self.operands = operands
 
-    @abstractmethod
-    def value(self, known: Known) -> Value: ...
+    def value(self, known: Known) -> Value:
+        """A subclass gives this, or `truth`."""
+        return answer(self.truth(known))
+
+    def truth(self, known: Known) -> bool | None:
+        """None is unknown."""
+        return self.value(known).truth
 
     def causes(self, subject: Subject) -> list[Read]:
         """The reads that settle its value, one for each finding."""
@@ -100,14 +104,22 @@ class _Reference(Term):
         self.property, size = property_at(written.path) or (None, 1)
         super().__init__(*keys[size - 1 :])
         self.context, self.path, self.name = written.path[0], written.name, name
+        self._last: tuple[Subject | None, Value] = None, UNKNOWN  # as a finding asks again for its cause
 
     def value(self, known: Known) -> Value:
         if isinstance(known, dict):
             return known.get(self.path, UNKNOWN)
-        keys = [key.value(known) for key in self.operands] if self.operands else []
-        if self.property:
-            return read_property(known, self.property, keys)
-        return member_of(known.item, keys) if self.context == "item" else known.place.lookup(self.context, keys)
+        subject, value = self._last
+        if subject is not known:
+            keys = [key.value(known) for key in self.operands] if self.operands else []
+            if self.property:
+                value = read_property(known, self.property, keys)
+            else:
+                value = (
+                    member_of(known.item, keys) if self.context == "item" else known.place.lookup(self.context, keys)
+                )
+            self._last = known, value
+        return value
 
     def _read(self, subject: Subject) -> Read:
         return Read(self.name, self.value(subject), subject, is_item=self.context == "item")
@@ -127,9 +139,9 @@ class _Member(Term):
 
 
 class _Not(Term):
-    def value(self, known: Known) -> Value:
-        truth = self.operands[0].value(known).truth
-        return answer(None if truth is None else not truth)
+    def truth(self, known: Known) -> bool | None:
+        truth = self.operands[0].truth(known)
+        return None if truth is None else not truth
 
     def causes(self, subject: Subject) -> list[Read]:
         """Each item is at fault in a list that should be empty."""
@@ -147,32 +159,36 @@ class _Operation(Term):
 
 class _Chain(_Operation):
     def value(self, known: Known) -> Value:
+        for each in self.operands[:-1]:
+            if (truth := each.truth(known)) is not (self.name == "&&"):
+                return answer(self.truth(known)) if truth is None else each.value(known)
+        return self.operands[-1].value(known)
+
+    def truth(self, known: Known) -> bool | None:
         stops_on, is_open = self.name == "||", False
         for each in self.operands:
-            value = each.value(known)
-            truth = value.truth
-            if truth is stops_on:
-                return answer(truth) if is_open else value
+            if (truth := each.truth(known)) is stops_on:
+                return stops_on
             is_open |= truth is None
-        return UNKNOWN if is_open else value
+        return None if is_open else not stops_on
 
     def causes(self, subject: Subject) -> list[Read]:
         """An operand that ends the chain decides alone. Otherwise the last is most likely the point of it."""
         for each in self.operands:
-            if each.value(subject).truth is (self.name == "||"):
+            if each.truth(subject) is (self.name == "||"):
                 return each.causes(subject)
         return next(filter(None, (each.causes(subject) for each in reversed(self.operands))), [])
 
     def doubts(self, subject: Subject) -> list[Read]:
-        if self.value(subject).truth is not None:
+        if self.truth(subject) is not None:
             return []
-        return [read for each in self.operands if each.value(subject).truth is None for read in each.doubts(subject)]
+        return [read for each in self.operands if each.truth(subject) is None for read in each.doubts(subject)]
 
 
 class _Comparison(_Operation):
-    def value(self, known: Known) -> Value:
+    def truth(self, known: Known) -> bool | None:
         left, right = self.operands
-        return answer(compared(self.name, left.value(known), right.value(known)))
+        return compared(self.name, left.value(known), right.value(known))
 
 
 class _Call(_Operation):
@@ -186,7 +202,7 @@ class _Call(_Operation):
 class _Case(_Operation):
     def _chosen(self, known: Known) -> Term | None:
         for test, result in zip(self.operands[::2], self.operands[1::2], strict=False):
-            if (truth := test.value(known).truth) is not False:
+            if (truth := test.truth(known)) is not False:
                 return result if truth else None
         return self.operands[-1]
 
@@ -200,18 +216,18 @@ class _Case(_Operation):
 class _Search(_Operation):
     """`contains` or `matches`. What it finds is the cause: an item of a list, or a place in a script."""
 
-    def value(self, known: Known) -> Value:
+    def truth(self, known: Known) -> bool | None:
         whole, part = self.operands[0].value(known), self.operands[1].value(known)
         if self.name == "matches":
             found = {re.search(part.display, text) is not None for text in whole.texts}
-            return answer(found.pop() if whole.is_known and len(found) == 1 else None)
+            return found.pop() if whole.is_known and len(found) == 1 else None
         if isinstance(whole.only, Array | Object):
-            return answer(_any_holds([compared("==", item, part) for item in items_of(whole)]))
-        return PURE_FUNCTIONS["contains"]([whole, part])
+            return _any_holds([compared("==", item, part) for item in items_of(whole)])
+        return PURE_FUNCTIONS["contains"]([whole, part]).truth
 
     def causes(self, subject: Subject) -> list[Read]:
         reads = super().causes(subject)
-        if not (reads and isinstance(self.operands[0], _Reference) and self.value(subject).truth):
+        if not (reads and isinstance(self.operands[0], _Reference) and self.truth(subject)):
             return reads
         read, part = reads[0], self.operands[1].value(subject)
         if isinstance(read.value.only, Array | Object):
@@ -250,7 +266,7 @@ class _Quantifier(_Operation):
                 yield item, None if item is MORE else True
                 continue
             inner = _with_item(subject, item)
-            truth = test.value(inner).truth
+            truth = test.truth(inner)
             # A job that only calls a workflow has no runner that could fail the test.
             if truth is not None or self.name != "all" or not is_decided_elsewhere(test.doubts(inner)):
                 yield item, truth

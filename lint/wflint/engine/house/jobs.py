@@ -27,7 +27,7 @@ from wflint.queries.token_use.forks import conditions, may_test_for_forks
 from wflint.queries.token_use.permissions import Token, token
 from wflint.scenarios.contexts import Place
 from wflint.scenarios.runners import Runner
-from wflint.source.nodes import Node
+from wflint.source.nodes import Node, Scalar
 
 Getter = Callable[[Subject], Value]
 
@@ -38,12 +38,11 @@ def evaluated(subject: Subject, text: Text | None) -> Value:
 
 def under(subject: Subject, parent: Node, key: str) -> Value:
     """Any key, with its expressions worked out."""
-    node = parent.get(key)
-    if node is None:
-        return UNSET
-    value = subject.run.value_of(node)
     entry = parent.entry(key)
-    return Placed(value.only, lambda: entry.key.span) if entry and isinstance(value.only, Object) else value
+    if entry is None:
+        return UNKNOWN if isinstance(parent, Scalar) and "${{" in parent.text else UNSET
+    value = subject.run.value_of(entry.value)
+    return _at(value.only, entry.key.span) if isinstance(value.only, Object) else value
 
 
 def concurrency(subject: Subject, section: Concurrency | None) -> Value:

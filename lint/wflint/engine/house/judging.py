@@ -1,15 +1,15 @@
 """Judge a workflow, job or step by a house rule in every scenario."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from wflint.api import Facts, Finding, Job, JobRun, Label, Span, Step, StepRun, Text, Value, Workflow, code
 from wflint.effects.resolver import as_written
 from wflint.engine.house import commands, steps
 from wflint.engine.house.evaluation import Read, Term, is_decided_elsewhere, prepare
-from wflint.engine.house.readings import Subject, Unset, place_of, shown
+from wflint.engine.house.readings import UNSET, Subject, Unset, place_of, shown
 from wflint.engine.house.scenario_names import scenario_name
-from wflint.expr.values import Array, Object
+from wflint.expr.values import FALSE, Array, Object
 from wflint.project.project import analysis
 from wflint.queries.security.secret_reach import resolutions
 from wflint.scenarios.memo import distinct
@@ -17,6 +17,7 @@ from wflint.scenarios.timeline import Site
 
 _MAX_SHOWN = 120  # characters of one value in a message
 _OF_USES = ("uses", "action", "owner", "ref", "pinned")
+_ABSENT = {"id": UNSET, "name": UNSET, "if": UNSET, "run": UNSET, "continue-on-error": FALSE}  # where not written
 
 
 class Terms(NamedTuple):
@@ -32,14 +33,17 @@ class Terms(NamedTuple):
 
 
 class Judge:
-    """Most steps and commands are cleared by their action or program alone, once for all that share it."""
+    """Most steps and commands are cleared by their action, their keys or their program, once for all that share it."""
 
     def __init__(self, terms: Terms) -> None:
         self._terms = terms
         self._where = _prepared(terms.where) if terms.where else None
         self._require = _prepared(terms.require)
         self._message, self._help = _pieces(terms.message), _pieces(terms.help)
-        self._cleared: dict[str, bool] = {}  # by a step's `uses`, or by a program
+        read = {each.name for text in (terms.where, terms.require) if text for each in text.references}
+        self._of_uses = [name for name in _OF_USES if f"step.{name}" in read]
+        self._plain_keys = [key for key in _ABSENT if f"step.{key}" in read]
+        self._cleared: dict[Hashable, bool] = {}  # by a program, or by a step's `uses` and the keys that it lacks
 
     def workflow(self, workflow: Workflow, facts: Facts) -> Iterator[Finding]:
         return self._in_all([(None, [run.header(workflow.blank_job) for run in facts.runs(workflow)])], facts)
@@ -56,10 +60,12 @@ class Judge:
         """A cheap test: false only if the step cannot break the rule."""
         if self._terms.kind == "command":
             return bool(as_written(step).frames)
-        uses = step.uses.text.text if step.uses else ""
-        if uses not in self._cleared:
-            self._cleared[uses] = self._clears({f"step.{name}": steps.of_uses(step, name) for name in _OF_USES})
-        return not self._cleared[uses]
+        absent = [key for key in self._plain_keys if key not in step.node.entries]
+        sort = (step.uses.text.text if step.uses and self._of_uses else "", *absent)
+        if sort not in self._cleared:
+            known = {name: steps.of_uses(step, name) for name in self._of_uses} | {key: _ABSENT[key] for key in absent}
+            self._cleared[sort] = self._clears({f"step.{name}": value for name, value in known.items()})
+        return not self._cleared[sort]
 
     def _clears_program(self, name: str) -> bool:
         if name not in self._cleared:
@@ -67,7 +73,7 @@ class Judge:
         return self._cleared[name]
 
     def _clears(self, known: dict[str, Value]) -> bool:
-        return (self._where and self._where.value(known).truth) is False or bool(self._require.value(known).truth)
+        return (self._where and self._where.truth(known)) is False or bool(self._require.truth(known))
 
     def _in_all(self, places: list[tuple[Site | None, Iterable[JobRun]]], facts: Facts) -> Iterator[Finding]:
         groups = [found for site, runs in places for _, found in distinct(runs, self._in_one, site, facts)]
@@ -92,21 +98,23 @@ class Judge:
         if step is None or self._terms.kind != "command":
             return self._breaches(Subject(facts, run, step))
         picked = (each for each in step.resolved.invocations if not self._clears_program(each.name))
-        subjects = (Subject(facts, run, step, each) for each in picked if commands.is_command(each))
-        return [finding for subject in subjects for finding in self._breaches(subject)]
+        findings: list[Finding] = []
+        for subject in (Subject(facts, run, step, each) for each in picked if each.words):
+            if (found := self._breaches(subject)) and commands.is_command(subject):
+                findings += found
+        return findings
 
     def _breaches(self, subject: Subject) -> list[Finding]:
-        if self._where and not self._where.value(subject).truth:
+        if self._where and not self._where.truth(subject):
             return []
-        truth = self._require.value(subject).truth
+        truth = self._require.truth(subject)
         if truth is False:
             found = [self._finding(subject, read, is_doubt=False) for read in self._require.causes(subject)]
             return found or [self._finding(subject, None, is_doubt=False)]
-        if (
-            truth
-            or not self._terms.wants_proof
-            or _is_judged_elsewhere(subject, doubts := self._require.doubts(subject))
-        ):
+        if truth or not self._terms.wants_proof:
+            return []
+        doubts = self._require.doubts(subject)
+        if _is_judged_elsewhere(subject, doubts):
             return []
         return [self._finding(subject, next(reversed(doubts), None), is_doubt=True)]
 
@@ -115,9 +123,8 @@ class Judge:
         span = (place_of(read.value) if read else None) or about.span
         message = _filled(self._message, about) or self._terms.summary
         if is_doubt:
-            message = (
-                f"{message.removesuffix('.')}, and {code(read.name) if read else 'that'} cannot be worked out here"
-            )
+            unknown = code(read.name) if read else "that"
+            message = f"{message.removesuffix('.')}, and {unknown} cannot be worked out here"
         help = _filled(self._help, about) or _usual_help(self._terms, is_doubt)
         related = list(_evidence(subject, read, span))
         return Finding(message, span.label(_remark(read)) if read and not is_doubt else span, help, related)

@@ -46,11 +46,8 @@ def member_of(value: Value, keys: list[Value]) -> Value:
         inner = [member_of(each, keys[1:]) for each in members_of(value.only)]
         flat = (item for each in inner for item in (items_of(each) if STAR in keys[1:] else [each]))
         return listed(each for each in flat if not isinstance(each, Unset))
-    if (
-        isinstance(value.only, Array)
-        and MORE in value.only.items
-        and value.only.items.index(MORE) <= (keys[0].number or 0)
-    ):
+    items = members_of(value.only)
+    if MORE in items and items.index(MORE) <= (keys[0].number or 0):
         return UNKNOWN
     member = index(Value(value.options), keys[0])
     if member is NULL:
@@ -60,19 +57,12 @@ def member_of(value: Value, keys: list[Value]) -> Value:
 
 def compared(sign: str, left: Value, right: Value) -> bool | None:
     """None is unknown."""
+    one, other = left.options[0], right.options[0]
+    is_single = len(left.options) == 1 == len(right.options)
+    if sign == "==" and is_single and type(one) is str and type(other) is str and (one + other).isascii():
+        return one.lower() == other.lower()  # as `compare` would find, far more slowly
     if isinstance(left, Unset) or isinstance(right, Unset):
-        other = right if isinstance(left, Unset) else left
-        if other.only not in (None, ""):
-            left, right = (each.default or each if isinstance(each, Unset) else each for each in (left, right))
-        if isinstance(left, Unset) or isinstance(right, Unset):
-            # GitHub would make it 0 and `false`, and so pass `retention-days <= 7` where there is none.
-            empty = {
-                equal(each, "") if isinstance(each, Unknown | Holes) else each in (None, "") for each in other.options
-            }
-            is_empty = empty.pop() if len(empty) == 1 else None
-            return False if sign not in ("==", "!=") else is_empty if is_empty is None else is_empty == (sign == "==")
-    if len(left.options) == 1 == len(right.options):
-        return compare(sign, *_alike(left.options[0], right.options[0]))
+        return _with_unset(sign, left, right)
     answers = {compare(sign, *_alike(a, b)) for a in left.options for b in right.options}
     return answers.pop() if len(answers) == 1 else None
 
@@ -82,3 +72,16 @@ def _alike(left: Option, right: Option) -> tuple[Option, Option]:
     if isinstance(left, bool) and isinstance(right, str):
         return to_text(left), right
     return (left, to_text(right)) if isinstance(right, bool) and isinstance(left, str) else (left, right)
+
+
+def _with_unset(sign: str, left: Value, right: Value) -> bool | None:
+    """GitHub would take it for 0 and `false`, and so pass `retention-days <= 7` where there is none."""
+    unset, other = (left, right) if isinstance(left, Unset) else (right, left)
+    assert isinstance(unset, Unset)
+    if unset.default and other.only not in (None, ""):
+        return compared(sign, unset.default, right) if unset is left else compared(sign, left, unset.default)
+    if sign not in ("==", "!="):
+        return False
+    empty = {equal(each, "") if isinstance(each, Unknown | Holes) else each in (None, "") for each in other.options}
+    is_empty = empty.pop() if len(empty) == 1 else None
+    return None if is_empty is None else is_empty == (sign == "==")

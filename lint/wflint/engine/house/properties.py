@@ -69,6 +69,10 @@ def _job_key(key: str) -> jobs.Getter:
     return lambda s: jobs.under(s, s.job.node, key)
 
 
+def _container_key(key: str) -> jobs.Getter:
+    return jobs.with_steps(lambda s: jobs.under(s, s.job.container.node, key) if s.job.container else UNSET)
+
+
 def _uses(name: str) -> jobs.Getter:
     return lambda s: steps.of_uses(s.step.step, name)
 
@@ -87,6 +91,7 @@ _own = jobs.with_steps
 # fmt: off
 _TABLE = [
     Property("workflow.name", "text", "Its `name`.", lambda s: as_written(s.workflow.name)),
+    Property("workflow.run-name", "text", "Its `run-name`.", lambda s: jobs.under(s, s.workflow.node, "run-name")),
     Property("workflow.path", "text", "Its file, such as `.github/workflows/ci.yml`.",
              lambda s: Value.of(s.facts.repository.relative(s.workflow.file.path))),
     Property("workflow.events", "list", "The events under `on`.", jobs.events, event_names),
@@ -113,7 +118,8 @@ _TABLE = [
     Property("job.runs-on", "text or list", "Its runner's label, a list of several, or else the group.",
              _own(jobs.runs_on)),
     Property("job.labels", "list", "Its runner's labels.", _own(jobs.labels)),
-    Property("job.runner-group", "text", "The `group` under `runs-on`.", _own(lambda s: s.run.runner.group or UNSET)),
+    Property("job.runs-on.labels", "list", "The same.", _own(jobs.labels)),
+    Property("job.runs-on.group", "text", "Its runner's group.", _own(lambda s: s.run.runner.group or UNSET)),
     Property("job.hosted", "boolean", "Whether it runs on one of GitHub's standard images.",
              jobs.of_runner(lambda runner: runner.is_hosted)),
     Property("job.accelerator", "text", "The vendor of its runner's GPUs or other devices, if it has any.",
@@ -146,8 +152,9 @@ _TABLE = [
     Property("job.environment.name", "text", "The same.", _own(jobs.environment)),
     Property("job.container", "text", "The image of its `container`.", _own(jobs.container)),
     Property("job.container.image", "text", "The same.", _own(jobs.container)),
-    Property("job.container.options", "text", "That container's `options`.",
-             _own(lambda s: jobs.evaluated(s, s.job.container.options if s.job.container else None))),
+    Property("job.container.options", "text", "That container's `options`.", _container_key("options")),
+    Property("job.container.volumes", "list", "Its `volumes`.", _container_key("volumes")),
+    Property("job.container.credentials", "mapping", "Its `credentials`.", _container_key("credentials")),
     Property("job.services", "mapping", "Its `services`.", _own(_job_key("services"))),
     Property("job.images", "list", "The images of its container, its services and its steps.", _own(jobs.images)),
     Property("job.concurrency", "mapping", "Its `concurrency`.",

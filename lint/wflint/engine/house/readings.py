@@ -131,8 +131,9 @@ def items_of(value: Value) -> list[Value]:
     if isinstance(only, Array):
         return only.items
     if isinstance(only, Object):
-        locate = value.locate if isinstance(value, Placed) else None
-        return [Placed(name, locate) for name in only.names.values()]
+        whole = value.locate if isinstance(value, Placed) else None
+        places = (getattr(member, "locate", None) or whole for member in only.members.values())
+        return [*map(Placed, only.names.values(), places)]
     if any(
         isinstance(each, Array | Object) or (isinstance(each, Unknown) and each.kind != "string")
         for each in value.options

@@ -131,7 +131,7 @@ class Vetter:
             )
             return self._problem(first, f"{code(found.name)} is a list, and no text", help)
         if name == "contains" and found and found.item_kind:
-            help = f"write `any({found.name}, {found.item_kind}.… == …)`"
+            help = f"write `any({found.name}, <test of {found.item_kind}>)`"
             return self._problem(first, f"{code(found.name)} holds {found.item_kind}s, and no text", help)
         if name == "contains" and found and found.type in ("list", "mapping"):
             choices = found.choices if found.type == "list" else found.key_names
