@@ -83,6 +83,8 @@ def test_a_mistake_in_an_expression_is_located(kind, require, place, words):
     ("entry", "place", "words"),
     [
         ("My Rule: {for: job, require: true}", "My Rule", "write `house/my-rule`"),
+        ("house/a:\n    for: job\n    require: ! job.name", "job.name", "YAML drops the leading `!`"),
+        ("house/a: {for: job, where: null, require: true}", "where", "must be text"),
         ("house/a: 3", "house/a", "must be a mapping"),
         ("house/a: {for: job}", "house/a", "has no `require`"),
         ("house/a: {for: job, requires: true}", "requires", "did you mean `require`?"),

@@ -53,8 +53,8 @@ jobs:
         ("- run: git push -q --force", "command", "!contains(command.options, '--force')", ["--force"]),
         ("- run: git push $FLAGS", "command", "contains(command.options, '--atomic')", []),
         ("- run: git push origin a$B", "command", "contains(command.options, '--atomic')", ["git push origin a$B"]),
-        ("- run: ./x.py --to=$A", "command", "!contains(command.options, '--to')", ["--to=$A"]),
-        ("- run: python x.py --to=$A", "command", "!contains(command.options, '--to')", ["--to=$A"]),
+        ("- run: ./x.py --to=$A", "command", "!contains(command.options, '--to')", ["--to"]),
+        ("- run: python x.py --to=$A", "command", "!contains(command.options, '--to')", ["--to"]),
         ("- {run: a, continue-on-error: true}\n- run: b", "step", "!step.continue-on-error", ["true"]),
         ("- {run: a, name: one}\n- run: b", "step", "step.name", ["run"]),
         ("env: {A: x}\nsteps: [run: 'if [ $A = y ]; then sudo a; fi']", "command", "command.program != 'sudo'", []),
@@ -186,6 +186,12 @@ jobs:
     message = "${{ job.reached-by-forks }} ${{ job.behind-label }}"
     (found,) = findings(tmp_path, text, "job", False, where="job.id == 'it'", message=message)
     assert found.message == wanted
+
+
+def test_a_branch_is_judged_in_the_legs_that_take_it(tmp_path):
+    text = "strategy: {matrix: {a: [x, y]}}\nsteps: [run: 'if [ ${{ matrix.a }} = y ]; then sudo make; fi']"
+    (found,) = findings(tmp_path, text, "command", "command.program != 'sudo'")
+    assert found.message == "this command breaks a house rule (with `matrix.a` as `y`)"
 
 
 def test_a_message_never_shows_a_credential(tmp_path):

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from wflint.api import Value
 from wflint.catalog import entries
-from wflint.effects.branches import is_dead
+from wflint.effects.branches import is_passed_over
 from wflint.effects.containers import container_start
 from wflint.effects.flow.script_flow import ScriptFlow
 from wflint.effects.frames import ContainerStart, Invocation
@@ -25,13 +25,7 @@ def named(name: str) -> Value:
 def is_command(subject: Subject) -> bool:
     """False for a bare assignment, for a dead branch, and for a computed program that follows as what it came to."""
     found = subject.command
-    if not found.words or not (found.name or found.inner is None):
-        return False
-    # In the code that a step calls, dead branches are gone already.
-    return not any(
-        each.command.blocks and not each.frame.caller and is_dead(ScriptFlow(subject.place, each.frame), each.command)
-        for each in (found, *found.frame.callers[-1:])
-    )
+    return bool(found.words) and bool(found.name or found.inner is None) and not is_passed_over(_flow(subject), found)
 
 
 def commands_of(subject: Subject) -> Iterator[Value]:

@@ -49,7 +49,8 @@ def compile_rule(key: Scalar, body: Node) -> tuple[Rule | None, list[Problem]]:
 
     prose = description.text.strip() if description else ""
     summary = " ".join(prose.partition("\n\n")[0].split()) or _summary(key, message)
-    terms = Terms(kind, where, require, message, help, summary.removesuffix("."), wants_proof)
+    usual = summary.removesuffix(".") if prose else f"this {kind} breaks a house rule"
+    terms = Terms(kind, where, require, message, help, usual, wants_proof)
     page = [summary, prose.partition("\n\n")[2], _definition(terms), *examples]
     return _as_rule(key.text, Severity(severity), terms, "\n\n".join(filter(None, page)) + "\n"), []
 
@@ -131,6 +132,8 @@ class _Reader:
         text = self.text(name)
         if text is None:
             return None
+        if re.match(r"\s*:\s*!\s", text.scalar.file.text[text.key_span.end : text.scalar.end]):
+            self._complain(text.scalar, "YAML drops the leading `!`, as it is a tag", "put the whole value in quotes")
         if isinstance(text.scalar.value, bool):
             text.text = text.text.lower()
         first, *others = text.expressions = find_condition(text.text)

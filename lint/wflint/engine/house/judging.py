@@ -28,7 +28,7 @@ class Terms(NamedTuple):
     require: Text
     message: Text | None
     help: Text | None
-    summary: str
+    usual_message: str  # where it has none of its own
     wants_proof: bool
 
 
@@ -121,7 +121,7 @@ class Judge:
     def _finding(self, subject: Subject, read: Read | None, is_doubt: bool) -> Finding:
         about = read.subject if read else subject
         span = (place_of(read.value) if read else None) or about.span
-        message = _filled(self._message, about) or self._terms.summary
+        message = _filled(self._message, about) or self._terms.usual_message
         if is_doubt:
             unknown = code(read.name) if read else "that"
             message = f"{message.removesuffix('.')}, and {unknown} cannot be worked out here"

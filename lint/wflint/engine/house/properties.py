@@ -123,7 +123,7 @@ _TABLE = [
     Property("job.hosted", "boolean", "Whether it runs on one of GitHub's standard images.",
              jobs.of_runner(lambda runner: runner.is_hosted)),
     Property("job.accelerator", "text", "The vendor of its runner's GPUs or other devices, if it has any.",
-             _own(jobs.accelerator), lambda: accelerators()["vendors"]),
+             _own(jobs.accelerator), lambda: [*accelerators()["vendors"], "other"]),
     Property("job.accelerator-model", "text", "Their model, such as `A100`.",
              jobs.of_runner(lambda runner: "" if runner.accelerator.is_present is False else runner.accelerator.model)),
     Property("job.accelerator-count", "number", "How many there are.",
