@@ -20,5 +20,5 @@ def command(stdio: bool) -> None:
     server = create_server()
     all_rules()
     gc.freeze()
-    gc.set_threshold(50_000, 10, 10)  # unlike a single run, this process has garbage to collect
+    gc.set_threshold(2_000_000, 1, 1)  # a last resort: the session collects between runs
     server.start_io()

@@ -41,6 +41,8 @@ def _actions(session: Session, found: Diagnostic) -> Iterator[types.CodeAction]:
         title = fix.title[:1].upper() + fix.title[1:] + ("" if fix.is_safe else " (may change behaviour)")
         yield action(title, [Edit(places.span(place), text) for place, text in fix.edits], is_preferred=True)
     span = places.span(found.location)
+    if not session.bench.is_definition(span.file.path):
+        return
     document = session.bench.repository(span.file.path).definition(span.file.path).document
     yield action(f"Suppress {found.rule} here", [suppress_here(document, found.rule, span.start)])
     yield action(f"Suppress {found.rule} in this file", [suppress_in_file(document, found.rule)])

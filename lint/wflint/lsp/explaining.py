@@ -1,15 +1,18 @@
 """The requests for hover, completion and the plan."""
 
+from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
 
 from wflint.api import Workflow
-from wflint.engine import manual, registry
+from wflint.engine import manual
 from wflint.engine.linting import Options
 from wflint.engine.planning import lint_planned, plan_target
 from wflint.engine.targets import is_lintable
 from wflint.errors import UsageError
+from wflint.lsp.completion import complete
+from wflint.lsp.hover import hover
 from wflint.lsp.session import Session
 from wflint.report.plan import PlanReport, render
 from wflint.source.file import Span
@@ -23,24 +26,26 @@ def _markdown(text: str) -> types.MarkupContent:
     return types.MarkupContent(types.MarkupKind.Markdown, text)
 
 
+def _is_served(session: Session, path: Path) -> bool:
+    return session.bench.is_definition(path) or session.bench.is_config(path)
+
+
 def on_hover(session: Session, params: types.HoverParams) -> types.Hover | None:
     """What the dry run knows of the place, then the page of each rule that reports it."""
-    from wflint.lsp.hover import hover
-
     path, offset = session.places.cursor(params.text_document, params.position)
-    rules = dict.fromkeys(each.rule for each in session.findings_in(path, offset, offset))
-    known = hover(session.bench.facts(path), path, offset) if session.bench.serves(path) else None
-    pages = [*([known[0]] if known else []), *(manual.full_page(registry.all_rules()[id], "###") for id in rules)]
+    rules = {each.rule for each in session.findings_in(path, offset, offset)}
+    known = hover(session.bench.facts(path), path, offset) if _is_served(session, path) else None
+    pages = [known[0]] if known else []
+    if rules and (config := session.bench.checkout(path).config):
+        pages += [manual.full_page(rule, "###") for id, rule in config.rules.all.items() if id in rules]
     content = _markdown("\n\n---\n\n".join(pages))
     return types.Hover(content, session.places.range(known[1]) if known else None) if pages else None
 
 
 def on_completion(session: Session, params: types.CompletionParams) -> list[types.CompletionItem]:
     """Answered from the text as it is, without waiting for its findings."""
-    from wflint.lsp.completion import complete
-
     path, offset = session.places.cursor(params.text_document, params.position)
-    if not session.bench.serves(path):
+    if not _is_served(session, path):
         return []
     file = session.bench.source(path)
     return [
@@ -72,7 +77,7 @@ def on_plan(session: Session, params: Any) -> dict[str, Any] | None:
     if not workflow.triggers:
         reason = workflow.file.read_error or next((each.message for each in workflow.document.problems), None)
         raise UsageError(f"nothing to plan in {path.name}: {reason or 'it has no `on`'}")
-    target = session.bench.target(path)
+    target = session.bench.checkout(path).target(path)
     plan = plan_target(target, Options(), event or None, None, {})
     report = PlanReport(plan, lint_planned(target, Options(), plan).diagnostics)
     views = {"text": render(report, "table"), "html": render(report, "html")}

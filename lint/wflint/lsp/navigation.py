@@ -53,6 +53,7 @@ def on_prepare_rename(session: Session, params: types.PrepareRenameParams) -> ty
 
 
 def on_rename(session: Session, params: types.RenameParams) -> types.WorkspaceEdit:
+    session.review_disk()
     if (found := _symbol(session, params)) is None:
         raise UsageError("there is no name here that wflint can rename")
     return session.places.edit(rename(*found, params.new_name))

@@ -21,7 +21,7 @@ def _is_no_refusal(record: logging.LogRecord) -> bool:
 
 
 def _opened(session: Session, params: types.DidOpenTextDocumentParams) -> None:
-    session.bench.forget_disk()
+    session.review_disk()
     session.changed(params.text_document.uri, params.text_document.text, params.text_document.version)
 
 
@@ -34,9 +34,21 @@ def _closed(session: Session, params: types.DidCloseTextDocumentParams) -> None:
     session.changed(params.text_document.uri, None)
 
 
-def _saved(session: Session, params: types.DidSaveTextDocumentParams) -> None:
-    session.bench.forget_disk()
-    session.schedule(session.places.path(params.text_document.uri))
+def _saved(session: Session, _: types.DidSaveTextDocumentParams) -> None:
+    session.review_disk()
+
+
+def _initialized(session: Session, _: types.InitializedParams) -> None:
+    """Any file can bear on a finding, if only by being there."""
+    workspace = session.client_capabilities.workspace
+    if workspace and (watching := workspace.did_change_watched_files) and watching.dynamic_registration:
+        options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*")])
+        wanted = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        session.client_register_capability(types.RegistrationParams([wanted]))
+
+
+def _files_changed(session: Session, _: types.DidChangeWatchedFilesParams) -> None:
+    session.review_later()
 
 
 def create_server() -> Session:
@@ -46,12 +58,15 @@ def create_server() -> Session:
     def answer(method: str, handle: Callable[[Session, Any], Any], options: object = None) -> None:
         def handler(params: Any) -> Any:
             try:
-                return handle(session, params)
+                with session.bench.noting_reads():
+                    return handle(session, params)
             except UsageError as error:
                 raise _Refusal(str(error)) from None
 
         session.feature(method, options)(handler)
 
+    answer(types.INITIALIZED, _initialized)
+    answer(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, _files_changed)
     answer(types.TEXT_DOCUMENT_DID_OPEN, _opened)
     answer(types.TEXT_DOCUMENT_DID_CHANGE, _changed)
     answer(types.TEXT_DOCUMENT_DID_CLOSE, _closed)

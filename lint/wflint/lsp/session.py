@@ -1,6 +1,8 @@
 """One connection to an editor: what to lint after each change, and the findings that go back."""
 
 import asyncio
+import gc
+import time
 from pathlib import Path
 
 from lsprotocol import types
@@ -10,6 +12,7 @@ from wflint.engine.checking import describe
 from wflint.engine.diagnostic import Diagnostic
 from wflint.lsp.places import Places
 from wflint.lsp.workbench import Workbench
+from wflint.source.file import Problem
 from wflint.version import __version__
 
 _SEVERITIES = {
@@ -18,6 +21,9 @@ _SEVERITIES = {
     "note": types.DiagnosticSeverity.Information,
 }
 _PAUSE = 0.005  # long enough to take the keystrokes and requests that piled up during a run
+_REST = 0.5  # without an edit, after which the disk is looked at again
+# New objects that set off a collection: in a rest, and between two edits of one who never rests.
+_SOME_GARBAGE, _MUCH_GARBAGE = 50_000, 400_000
 
 
 class Session(LanguageServer):
@@ -31,6 +37,8 @@ class Session(LanguageServer):
         self._versions: dict[Path, int] = {}
         self._pending: dict[Path, bool] = {}  # each with whether it was edited itself
         self._timer: asyncio.TimerHandle | None = None
+        self._review: asyncio.TimerHandle | None = None
+        self._rest = _REST
         self._said: set[str] = set()
 
     def changed(self, uri: str, text: str | None, version: int = 0) -> None:
@@ -54,6 +62,28 @@ class Session(LanguageServer):
             self.catch_up(max(self._pending, key=self._pending.__getitem__))
         if self._pending:
             self._wake()
+        self.review_later(postpone=True)
+        if gc.get_count()[0] > _MUCH_GARBAGE:
+            gc.collect()
+
+    def review_later(self, postpone: bool = False) -> None:
+        if self._review and postpone:
+            self._review.cancel()
+        if self._review is None or postpone:
+            self._review = asyncio.get_running_loop().call_later(self._rest, self._at_rest)
+
+    def _at_rest(self) -> None:
+        self._review, started = None, time.monotonic()
+        self.review_disk()
+        # A build changes files all the time, and a large tree takes long to list.
+        self._rest = max(_REST, 10 * (time.monotonic() - started))
+        if gc.get_count()[0] > _SOME_GARBAGE:
+            gc.collect()
+
+    def review_disk(self) -> None:
+        """Lint the open files again if anything that they rest on has changed."""
+        for path in self.bench.open_files if self.bench.notice_changes() else ():
+            self.schedule(path, is_edited=False)
 
     def catch_up(self, path: Path) -> None:
         """Lint a file now, if it is waiting for that."""
@@ -61,10 +91,11 @@ class Session(LanguageServer):
             return
         is_edited = self._pending.pop(path)
         try:
-            for other in sorted(self.bench.lint(path), key=lambda other: other != path):
-                self._publish(other)
-            for other in self.bench.affected_by(path) if is_edited else ():
-                self.schedule(other, is_edited=False)
+            with self.bench.noting_reads():
+                for other in sorted(self.bench.lint(path), key=lambda other: other != path):
+                    self._publish(other)
+                for other in self.bench.affected_by(path) if is_edited else ():
+                    self.schedule(other, is_edited=False)
         except Exception as error:
             self.bench.complaints.append(f"internal error: {describe(error)}")
         while self.bench.complaints:
@@ -76,6 +107,7 @@ class Session(LanguageServer):
         if self._pending.get(path):
             return  # its findings are about an older text, and new ones are on their way
         found = [self.diagnostic(each) for each in self.bench.findings(path)]
+        found += map(self._about_config, self.bench.problems.get(path, ()))
         version = self._versions.get(path) if path in self.bench.open_files else None
         self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(self.places.uri(path), found, version))
 
@@ -91,6 +123,18 @@ class Session(LanguageServer):
                 types.DiagnosticRelatedInformation(places.location(places.span(place)), place.message)
                 for place in found.evidence
                 if not place.is_foreign
+            ],
+        )
+
+    def _about_config(self, problem: Problem) -> types.Diagnostic:
+        related = (label for label in problem.related if label.span.file.path.is_absolute())
+        return types.Diagnostic(
+            range=self.places.range(problem.span),
+            message="\nhelp: ".join(filter(None, [problem.message, problem.help])),
+            severity=types.DiagnosticSeverity.Error,
+            source="wflint",
+            related_information=[
+                types.DiagnosticRelatedInformation(self.places.location(span), message) for span, message in related
             ],
         )
 

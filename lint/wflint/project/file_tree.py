@@ -3,8 +3,10 @@
 import posixpath
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from wflint.project.filter_patterns import parse_pattern
 from wflint.project.gaps import Gap, Gaps
@@ -15,6 +17,11 @@ from wflint.wording import nearest
 
 _MAX_SIBLINGS = 2000
 _MAX_GUESSES = 100
+_MAX_ANSWERS = 4096
+
+_T = TypeVar("_T")
+# The sorted files, and the costly answers about them. An editor runs many times on one repository.
+_KNOWN: WeakKeyDictionary[Repository, tuple[list[str], dict[Hashable, Any]]] = WeakKeyDictionary()
 
 
 class FileTree:
@@ -26,11 +33,23 @@ class FileTree:
     def __init__(self, repository: Repository, gaps: Gaps | None = None) -> None:
         self._gaps = Gaps() if gaps is None else gaps
         self._repository = repository
-        self._files = sorted(repository.listing)
+        if repository not in _KNOWN:
+            _KNOWN[repository] = sorted(repository.listing), {}
+        self._files, self._answers = _KNOWN[repository]
         self._note = repository.asked.add
-        self._matched: dict[Glob, bool] = {}
         self._ignored: dict[str, bool] = {}
         self._guesses: dict[str, str | None] = {}
+
+    def _once(self, question: str, argument: str, answer: Callable[[], _T]) -> _T:
+        """The question is noted in the repository's record, which lasts as long as the answer."""
+        if (key := (question, argument)) not in self._answers:
+            self._note(key)
+            found = answer()
+            if len(self._answers) >= _MAX_ANSWERS:
+                self._answers.clear()
+            self._answers[key] = found
+        known: _T = self._answers[key]
+        return known
 
     def is_file(self, path: str) -> bool:
         self._note(("tree.is_file", path))
@@ -87,25 +106,23 @@ class FileTree:
         return known
 
     def matching(self, pattern: Glob) -> Iterator[str]:
-        self._note(("tree.matching", _spelt(pattern)))
-        return self._matching(pattern)
+        return iter(self._once("tree.matching", _spelt(pattern), lambda: list(self._matching(pattern))))
 
     def _matching(self, pattern: Glob) -> Iterator[str]:
-        folder, needle = pattern.folder, pattern.needle
+        folder = pattern.folder
         files = [folder] if self.is_file(folder) else self._files[slice(*self._bounds(folder))]
-        return (path for path in files if needle in path and pattern.matches(path))
+        for needle in pattern.needles:
+            files = [path for path in files if needle in path]
+        return pattern.select(files)
 
     def has_match(self, pattern: Glob) -> bool:
-        if pattern not in self._matched:
-            self._note(("tree.has_match", _spelt(pattern)))
-            self._matched[pattern] = any(self._matching(pattern))
-        return self._matched[pattern]
+        return self._once("tree.has_match", _spelt(pattern), lambda: any(self._matching(pattern)))
 
     def passes_filter(self, text: str) -> bool:
         """Whether some file matches this pattern of a trigger's `paths`."""
-        self._note(("tree.passes_filter", text))
         pattern = parse_pattern(text)
-        return any(map(pattern.matches, self._files[slice(*self._bounds(pattern.prefix.rpartition("/")[0]))]))
+        below = slice(*self._bounds(pattern.prefix.rpartition("/")[0]))
+        return self._once("tree.passes_filter", text, lambda: any(map(pattern.matches, self._files[below])))
 
     def may_hide_match(self, pattern: Glob) -> bool:
         """Whether the pattern reaches into a submodule or through a link."""
@@ -118,7 +135,7 @@ class FileTree:
     def is_ignored(self, path: str) -> bool:
         """Whether `.gitignore` names it, which marks it as something that a build makes. Past a budget, all are."""
         if path not in self._ignored and len(self._ignored) < _MAX_GUESSES:
-            self._ignored[path] = self._repository.is_ignored(path)
+            self._ignored[path] = self._once("is_ignored", path, lambda: self._repository.is_ignored(path))
         if path not in self._ignored:
             self._gaps.add(
                 Gap(self._repository.root, 0, f"paths that the repository lacks, past the first {_MAX_GUESSES}")
@@ -138,8 +155,11 @@ class FileTree:
         """What a path or glob that matches nothing was likely meant to be: respelt, or where the file has moved."""
         self._note(("tree.suggest", pattern))
         if pattern not in self._guesses and len(self._guesses) < _MAX_GUESSES:
-            self._guesses[pattern] = self._respelt(pattern) or self._moved(pattern)
+            self._guesses[pattern] = self._once("tree.suggest", pattern, lambda: self._guess(pattern))
         return self._guesses.get(pattern)
+
+    def _guess(self, pattern: str) -> str | None:
+        return self._respelt(pattern) or self._moved(pattern)
 
     def _respelt(self, pattern: str) -> str | None:
         folder = glob(pattern).folder

@@ -4,7 +4,7 @@ They differ from the filters under `on`: here `?` is one character, and `**` is 
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from fnmatch import translate
 from functools import cached_property, lru_cache
 from itertools import takewhile
@@ -30,10 +30,10 @@ class Glob:
         return "/".join(takewhile(lambda segment: not is_glob(segment), self.segments))
 
     @cached_property
-    def needle(self) -> str:
-        """The longest text, past `folder`, that every match contains."""
+    def needles(self) -> list[str]:
+        """The texts, past `folder`, that every match contains. The longest come first."""
         rest = "/".join(self.segments)[len(self.folder) :]
-        return max(re.split(r"\[[^/]*\]|[*?/]", rest), key=len)
+        return sorted(filter(None, dict.fromkeys(re.split(r"\[[^/]*\]|[*?/]", rest))), key=len, reverse=True)
 
     @cached_property
     def _tests(self) -> list[Callable[[str], object] | None]:
@@ -47,24 +47,47 @@ class Glob:
         ]
 
     def matches(self, path: str) -> bool:
-        """Every place in the pattern is tracked at once, so no pattern takes exponential time."""
-        tests = self._tests
-        places = self._past_stars({0})
-        for name in path.split("/"):
-            if self.with_descendants and len(tests) in places:
-                return True
-            ahead = ((at, tests[at]) for at in places if at < len(tests))
-            places = self._past_stars({at + bool(test) for at, test in ahead if test is None or test(name)})
-            if not places:
-                return False
-        return len(tests) in places
+        return len(self.segments) in self._places_after(path)
 
-    def _past_stars(self, places: set[int]) -> set[int]:
+    def select(self, paths: Iterable[str]) -> Iterator[str]:
+        """Those that match. Each folder is gone through once, and so is each name that several folders have."""
+        folders: dict[str, frozenset[int]] = {}
+        verdicts: dict[tuple[frozenset[int], str], bool] = {}
+        for path in paths:
+            folder, slash, name = path.rpartition("/")
+            if (places := folders.get(folder)) is None:
+                places = folders[folder] = self._places_after(folder) if slash else self._start
+            if places:
+                if (verdict := verdicts.get((places, name))) is None:
+                    verdict = verdicts[places, name] = len(self.segments) in self._step(places, name)
+                if verdict:
+                    yield path
+
+    @cached_property
+    def _start(self) -> frozenset[int]:
+        return self._past_stars({0})
+
+    def _places_after(self, path: str) -> frozenset[int]:
+        """Every place in the pattern is tracked at once, so no pattern takes exponential time."""
+        places = self._start
+        for name in path.split("/"):
+            if not (places := self._step(places, name)):
+                break
+        return places
+
+    def _step(self, places: frozenset[int], name: str) -> frozenset[int]:
+        tests = self._tests
+        if self.with_descendants and len(tests) in places:
+            return places
+        ahead = ((at, tests[at]) for at in places if at < len(tests))
+        return self._past_stars({at + bool(test) for at, test in ahead if test is None or test(name)})
+
+    def _past_stars(self, places: set[int]) -> frozenset[int]:
         for at in list(places):
             while at < len(self.segments) and self.segments[at] == "**":
                 at += 1
                 places.add(at)
-        return places
+        return frozenset(places)
 
 
 @lru_cache(maxsize=1024)

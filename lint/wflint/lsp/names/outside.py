@@ -11,6 +11,7 @@ from wflint.effects.texts import name_tokens
 from wflint.lsp.names.index import Symbol
 from wflint.queries.scripts.environment import effects_at, exports_unseen, is_among
 from wflint.queries.unseen import telling_words
+from wflint.readings import recording
 from wflint.scenarios.timeline import Site
 from wflint.source.file import Label, SourceFile, Span
 
@@ -46,8 +47,8 @@ def readers_outside(facts: Facts, symbol: Symbol, word: str) -> Iterator[Label]:
     for path in (repository.root / each for each in repository.files if not each.endswith(_NO_CODE)):
         if path in indexed or not path.is_file():
             continue
-        # Not through the repository, which would keep every file.
-        file = repository.unsaved.get(path) or SourceFile.read(path)
+        with recording():  # neither the repository nor the record is to keep every file
+            file = repository.unsaved.get(path) or SourceFile.read(path)
         if word in file.text and "\0" not in file.text and not own.search(file.text):
             for match in read.finditer(file.text):
                 span = Span(file, *match.span(1))

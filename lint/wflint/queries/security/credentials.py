@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from wflint.catalog import entries
 from wflint.catalog.security import secrets_table
@@ -29,8 +29,16 @@ class Written(NamedTuple):
         return self.is_token and (len(set(self.value.lower())) < 8 or "example" in self.value.lower())
 
 
-@lru_cache(maxsize=1024)
+_FOUND: WeakKeyDictionary[Document, list[Written]] = WeakKeyDictionary()  # must not keep an editor's old texts
+
+
 def written_credentials(document: Document) -> list[Written]:
+    if document not in _FOUND:
+        _FOUND[document] = _search(document)
+    return _FOUND[document]
+
+
+def _search(document: Document) -> list[Written]:
     file = document.file
     found = list(_tokens(file))
     if "password" in file.text.lower():
