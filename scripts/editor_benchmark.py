@@ -13,7 +13,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -29,11 +30,12 @@ class Editor:
         command = [sys.executable, "-m", "wflint", "server"]
         self.server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.uri, self.text, self.count = path.as_uri(), path.read_text(encoding="utf-8"), 0
+        self.version, self.linted = 0, -1
         self.document = {"uri": self.uri}
         self.request("initialize", {"capabilities": {}, "rootUri": path.parents[2].as_uri()})
         item = {**self.document, "version": 0, "languageId": "yaml", "text": self.text}
         self._send("textDocument/didOpen", {"textDocument": item})
-        self._wait_for_findings(0)
+        self.wait_for_findings()
 
     def _send(self, method: str, params: Message, **more: int) -> None:
         assert self.server.stdin
@@ -50,12 +52,21 @@ class Editor:
             message: Message = json.loads(stream.read(int(header.split(b":")[1])))
             if "error" in message or message.get("method") == "window/showMessage":
                 raise SystemExit(f"the server failed: {message}")
+            if message.get("params", {}).get("uri") == self.uri:
+                self.linted = message["params"]["version"]
             if is_wanted(message):
                 return message
         raise SystemExit("the server ended")
 
-    def _wait_for_findings(self, version: int) -> None:
-        self._wait(lambda message: message.get("params", {}).get("version") == version)
+    def wait_for_findings(self) -> None:
+        """Of the last text that was sent, unless they have come already."""
+        if self.linted != self.version:
+            self._wait(lambda _: self.linted == self.version)
+
+    def _change(self, text: str) -> None:
+        self.version += 1
+        document = {**self.document, "version": self.version}
+        self._send("textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": text}]})
 
     def request(self, method: str, params: Message) -> Any:
         self.count += 1
@@ -64,22 +75,30 @@ class Editor:
 
     def edit(self) -> str:
         """Change one step, each in turn, and wait for the findings. Returns the new text."""
-        self.count += 1
         scripts = list(re.finditer(r"(?m)^ *(?:- )?run: (?:\|\n +|(?=\w))", self.text))
-        at = scripts[self.count % len(scripts)].end()
-        text = f"{self.text[:at]}echo edit-{self.count}; {self.text[at:]}"
-        document = {**self.document, "version": self.count}
-        self._send("textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": text}]})
-        self._wait_for_findings(self.count)
+        at = scripts[self.version % len(scripts)].end()
+        text = f"{self.text[:at]}echo edit-{self.version}; {self.text[at:]}"
+        self._change(text)
+        self.wait_for_findings()
         return text
 
-    def ask(self, feature: str, text: str, turn: int) -> None:
+    def hover(self, text: str, turn: int) -> None:
         """At the last name of a read of `matrix`, `steps` or `github`, each in turn."""
         reads = list(re.finditer(r"\$\{\{ *(?:matrix|steps|github)(?:\.[\w-]+)*\.(?=[\w-]+ *\}\})", text))
-        lines = text[: reads[turn % len(reads)].end()].split("\n")
+        self._ask_at("hover", text[: reads[turn % len(reads)].end()])
+
+    def _ask_at(self, feature: str, before: str) -> None:
+        lines = before.split("\n")
         position = {"line": len(lines) - 1, "character": len(lines[-1].encode("utf-16-le")) // 2}
         if not self.request(f"textDocument/{feature}", {"textDocument": self.document, "position": position}):
             raise SystemExit(f"no {feature} on line {len(lines)}")
+
+    def complete_half_typed(self, text: str) -> None:
+        """Straight after a keystroke that leaves the file broken, as an editor asks."""
+        at = text.index("echo edit-")
+        typed = f"{text[:at]}echo ${{{{ github."
+        self._change(f"{typed} {text[at:]}")
+        self._ask_at("completion", typed)
 
     @property
     def megabytes(self) -> float:
@@ -87,20 +106,28 @@ class Editor:
         return int(status.partition("VmRSS:")[2].split()[0]) / 1024
 
 
+@contextmanager
+def timed(times: list[float]) -> Iterator[None]:
+    started = time.perf_counter()
+    yield
+    times.append((time.perf_counter() - started) * 1000)
+
+
 def measure(title: str, path: Path, edits: int) -> None:
-    """Hover and completion follow every fifth edit, so neither finds an earlier answer to reuse."""
+    """A hover and a completion follow every fifth edit."""
     editor = Editor(path)
     times: dict[str, list[float]] = {"edit": [], "hover": [], "completion": []}
     memory = []
     with editor.server:
         for turn in range(edits):
-            started = time.perf_counter()
-            text = editor.edit()
-            times["edit"].append((time.perf_counter() - started) * 1000)
-            for feature in ("hover", "completion") if turn % 5 == 0 else ():
-                started = time.perf_counter()
-                editor.ask(feature, text, turn // 5)
-                times[feature].append((time.perf_counter() - started) * 1000)
+            with timed(times["edit"]):
+                text = editor.edit()
+            if turn % 5 == 0:
+                with timed(times["hover"]):
+                    editor.hover(text, turn // 5)
+                with timed(times["completion"]):
+                    editor.complete_half_typed(text)
+                editor.wait_for_findings()
             memory.append(editor.megabytes)
         editor.server.kill()
     cells = [f"{statistics.median(each):.0f} ({statistics.quantiles(each, n=20)[-1]:.0f})" for each in times.values()]

@@ -38,6 +38,14 @@ def test_callers_follow_their_callee(tmp_path):
         editor.wait_until(lambda: editor.shown[MAIN] == editor.shown[closed] == [])
 
 
+def test_it_ends_quietly_with_work_waiting(tmp_path, capfd):
+    with Editor(repository(tmp_path, CLEAN)) as editor:
+        for number in range(5):
+            editor.open(CLEAN, f".github/workflows/{number}.yml")
+        editor.open("", ".github/wflint.yml")
+    assert (editor.process.returncode, capfd.readouterr().err) == (0, "")
+
+
 def test_half_typed_text_and_a_bad_config_do_not_end_it(tmp_path):
     with Editor(repository(tmp_path, CLEAN)) as editor:
         editor.open("")

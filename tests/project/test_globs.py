@@ -2,7 +2,7 @@
 
 from fnmatch import fnmatchcase
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wflint.project.file_tree import FileTree
@@ -21,6 +21,7 @@ def fits(segments, names, with_descendants):
     return bool(names) and fnmatchcase(names[0], segments[0]) and fits(segments[1:], names[1:], with_descendants)
 
 
+@settings(max_examples=100)
 @given(
     st.lists(SEGMENTS, min_size=1, max_size=4),
     st.sets(st.lists(NAMES, min_size=1, max_size=4).map("/".join), min_size=5, max_size=30),

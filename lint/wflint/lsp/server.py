@@ -66,6 +66,8 @@ def create_server() -> Session:
         session.feature(method, options)(handler)
 
     answer(types.INITIALIZED, _initialized)
+    for ending in (types.SHUTDOWN, types.EXIT):
+        answer(ending, lambda session, _: session.drop_work())
     answer(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, _files_changed)
     answer(types.TEXT_DOCUMENT_DID_OPEN, _opened)
     answer(types.TEXT_DOCUMENT_DID_CHANGE, _changed)

@@ -58,13 +58,19 @@ class Session(LanguageServer):
 
     def _work(self) -> None:
         self._timer = None
-        if self._pending:
-            self.catch_up(max(self._pending, key=self._pending.__getitem__))
+        if not self._pending:
+            return
+        self.catch_up(max(self._pending, key=self._pending.__getitem__))
         if self._pending:
             self._wake()
-        self.review_later(postpone=True)
         if gc.get_count()[0] > _MUCH_GARBAGE:
             gc.collect()
+
+    def drop_work(self) -> None:
+        """Drop the work that is waiting, as nobody will read its findings."""
+        self._pending.clear()
+        if self._review:
+            self._review.cancel()
 
     def review_later(self, postpone: bool = False) -> None:
         if self._review and postpone:
@@ -90,6 +96,7 @@ class Session(LanguageServer):
         if path not in self._pending:
             return
         is_edited = self._pending.pop(path)
+        self.review_later(postpone=True)
         try:
             with self.bench.noting_reads():
                 for other in sorted(self.bench.lint(path), key=lambda other: other != path):
