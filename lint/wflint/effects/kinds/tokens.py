@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Self
 
 from wflint.catalog.entries import EffectEntry
@@ -14,6 +13,7 @@ from wflint.effects.resolver import may_have
 from wflint.effects.steps import StepRun
 from wflint.model.text import Text
 from wflint.model.workflow import Step
+from wflint.project.project import Project, analysis
 from wflint.source.file import Span
 
 OIDC = "id-token"
@@ -54,7 +54,7 @@ class UseToken(Effect):
 
     @classmethod
     def each(cls, run: StepRun, _: object = None) -> list[Self]:
-        found = (cls(run, *each) for each in _uses(run.step, run.resolved))
+        found = (cls(run, *each) for each in _uses(run.job_run.dry_run, run.step, run.resolved))
         return [effect for effect in found if effect.applies is not False]
 
     @property
@@ -68,8 +68,8 @@ class UseToken(Effect):
         return span or super().name_span
 
 
-@lru_cache(maxsize=1024)
-def _uses(step: Step, resolved: Resolved) -> list[Listed]:
+@analysis
+def _uses(_: Project, step: Step, resolved: Resolved) -> list[Listed]:
     found: list[Listed] = []
     for entry, invocation in resolved.effects.get(UseToken.__name__, ()):
         if "calls" in entry:
