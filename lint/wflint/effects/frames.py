@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -297,14 +297,13 @@ class Invocation:
         """The words that a catalog entry means: by flags, by an index or slice of the operands, or `>` for the file
         that its output goes to. Alternatives are apart by `|`.
         """
-        choices = selector.split("|")
-        found = self.values_of(*choices)
-        for choice in choices:
-            if choice == ">" and self.command.output:
+        flags, places = _read_selector(selector)
+        found = self.values_of(*flags) if self.options else []
+        for place in places:
+            if place:
+                found += self.operands[place]
+            elif self.command.output:
                 found.append(self.command.output.word)
-            elif choice and (match := re.fullmatch(r"(-?\d+)?(:)?(-?\d+)?", choice)):
-                first, last = (int(number) if number else None for number in match.group(1, 3))
-                found += self.operands[first : last if match[2] else ((first or 0) + 1 or None)]
         return found
 
     @cached_property
@@ -361,6 +360,20 @@ class Invocation:
             return frozenset()
         is_known = self.is_opened or (self.inner is not None and "container" not in self.entry and self.handed is None)
         return frozenset(self.entry.get("may", ())) if is_known else opaque_kinds(self.entry)
+
+
+@lru_cache(maxsize=1024)
+def _read_selector(selector: str) -> tuple[list[str], list[slice | None]]:
+    """Its flags, and its places among the operands, with None for `>`."""
+    choices = selector.split("|")
+    places: list[slice | None] = []
+    for choice in choices:
+        if choice == ">":
+            places.append(None)
+        elif choice and (match := re.fullmatch(r"(-?\d+)?(:)?(-?\d+)?", choice)):
+            first, last = (int(number) if number else None for number in match.group(1, 3))
+            places.append(slice(first, last if match[2] else ((first or 0) + 1 or None)))
+    return choices, places
 
 
 def ending(word: Word) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice, product
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from wflint.catalog.accelerators import UNKNOWN_ACCELERATOR, Accelerator, agreed, common_accelerator
 from wflint.catalog.images import Image
@@ -117,27 +118,16 @@ def resolve_runner(target: Value, span: Span, repository: Repository, settings: 
     requests = list(islice(_requests(target), MAX_OPTIONS + 1))
     if len(requests) > MAX_OPTIONS:
         requests[-1] = ((UNKNOWN,), None)
-    each = []
+    each, machines = [], []
     for labels, group in requests:
-        machine = fleet.classify([label.display for label in labels], group.display if group else None)
-        each.append(Runner(labels, group, *machine, asked_at=span))
+        machines.append(fleet.classify([label.display for label in labels], group.display if group else None))
+        each.append(Runner(labels, group, asked_at=span, **machines[-1]._asdict()))
     if len(each) == 1:
         return each[0]
     written, group = _split(target)
-    return Runner(
-        _items(written),
-        group,
-        agreed(runner.os for runner in each),
-        agreed(runner.arch for runner in each),
-        agreed(runner.is_hosted for runner in each),
-        common_accelerator([runner.accelerator for runner in each]),
-        agreed(runner.is_ephemeral for runner in each),
-        agreed(runner.cost_per_hour for runner in each),
-        agreed(runner.image for runner in each),
-        agreed(runner.provider for runner in each),
-        tuple(each),
-        span,
-    )
+    shared: dict[str, Any] = {name: agreed(map(attrgetter(name), machines)) for name in Machine._fields}
+    shared["accelerator"] = common_accelerator([machine.accelerator for machine in machines])
+    return Runner(_items(written), group, alternatives=tuple(each), asked_at=span, **shared)
 
 
 def _choices(value: Value) -> list[Value]:

@@ -3,8 +3,8 @@
 On `pull_request` and the review events, a fork's run gets a read-only token and no OIDC token, whatever `permissions`
 says. The workflow works for the maintainers' own branches and fails for everyone else. A step that tests where the pull
 request comes from, or that is allowed to fail, is left alone, and so is a trigger whose `paths` are all in `.github`.
-Work after a merge is mostly for the maintainers' own release pull requests, so that is a note, as is an action that only
-logs the refusal and leaves its work undone.
+Work after a merge is mostly for the maintainers' own release pull requests, so that is a note, as is an action that
+only logs the refusal and leaves its work undone.
 
 ```yaml bad
 on: pull_request  # warning: pull_request

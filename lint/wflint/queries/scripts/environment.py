@@ -28,7 +28,9 @@ _E = TypeVar("_E", bound=Effect)
 
 def is_among(name: str, patterns: list[str]) -> bool:
     """For globs in which `*` is the only mark. Most are ruled out without being compiled."""
-    return any(max(each.split("*"), key=len) in name and fnmatchcase(name, each) for each in patterns)
+    if name in patterns:
+        return True
+    return any("*" in each and max(each.split("*"), key=len) in name and fnmatchcase(name, each) for each in patterns)
 
 
 @lru_cache(maxsize=1024)
@@ -110,7 +112,7 @@ def is_assigned_on_way(frame: Frame, name: str) -> bool:
         text = each.text.span.file.text if each.kind == "recipe" else each.text.text
         if name in each.variables or (each.script and name in each.script.bindings):
             return True
-        if name in text and re.search(rf"(?<![\w{{]){name} *[:?+]?=(?!=)", text):
+        if name in text and re.search(rf"{name}(?<![\w{{]{name}) *[:?+]?=(?!=)", text):
             return True
     return False
 

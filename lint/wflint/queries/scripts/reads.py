@@ -150,7 +150,8 @@ def unbound_reads(script: Script, with_runner: bool = False) -> list[tuple[Varia
         return []
     optional = {each.name for each in found if each.operator.lstrip(":") in ("-", "=", "+")}
     optional |= set(re.findall(r"""-[znv] +["']?\$?\{?(\w+)""", text))
-    optional |= set(re.findall(r"""\b(\w+)=["']?(?:\$\{?\1\}?[: ,]|\S{0,200}[:,]\$\{?\1\b)""", text))  # A=$A:b
+    if any(f"{each.name}=" in text for each in found):
+        optional |= set(re.findall(r"""\b(\w+)=["']?(?:\$\{?\1\}?[: ,]|\S{0,200}[:,]\$\{?\1\b)""", text))  # A=$A:b
     # Set in a way that the bindings do not show, as in a script that this one passes on.
     pattern = r"(?m)^(\w+)=|(?=(?:\bfor|\bcoproc|\bread(?: +-\w+)*+|-p) +(\w+)|\{(\w+)\}[<>]|\(\( *(\w+))"
     hidden = {"".join(names) for names in re.findall(pattern, text)}

@@ -59,7 +59,8 @@ def _is_unused(dry_run: DryRun, site: Site, name: str) -> bool:
         return False
     steps = [each.step for each in site.timeline.sites]
     files = {step.span.file for step in steps}
-    mention = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-]|: |=|<<)")
+    # With the name first, the search skips ahead to it.
+    mention = re.compile(rf"{re.escape(name)}(?<![\w-]{re.escape(name)})(?![\w-]|: |=|<<)")
     if any(mention.search(file.text) for file in files):
         return False
     return not any(text and name in text for step in steps for text in scripts_named(dry_run, step))
