@@ -1,114 +1,12 @@
-import random
 import re
 
 import pytest
 
-from harness import MAIN, examples_in, lay, split_files
-from lsp.assisting import completions
+from harness import MAIN, lay
+from lsp.assisting import AROUND, completions, in_step
 from lsp.client import CURSOR, Editor, applied
-from wflint.api import Facts
-from wflint.engine import manual, registry
-from wflint.lsp.assist.layout import read_layout
-from wflint.lsp.assist.mending import is_sound, mended
-from wflint.lsp.completion import complete
-from wflint.lsp.hover import hover
-from wflint.model.validation import to_data
-from wflint.project.repository import Repository
-from wflint.project.settings import Settings
-from wflint.source.file import SourceFile
-from wflint.source.loader import load
-from wflint.source.nodes import walk
-from wflint.static.typecheck import check_types
 
 CONFIG = "# file: .github/wflint.yml\n"
-ACTION = "# file: .github/actions/setup/action.yml\n"
-AROUND = f"""\
-{ACTION}name: Set up
-inputs:
-  cuda: {{description: The toolkit, default: '12.4'}}
-  Token: {{required: true}}
-  fast: {{default: 'true'}}
-outputs:
-  Prefix: {{value: /opt}}
-runs:
-  using: composite
-  steps:
-    - run: echo "FROM_ACTION=1" >> "$GITHUB_ENV"
-      shell: bash
-# file: .github/workflows/called.yml
-name: Called
-on:
-  workflow_call:
-    inputs:
-      size: {{type: number}}
-      dry: {{type: boolean, required: true}}
-    secrets:
-      key:
-    outputs:
-      digest: {{value: x}}
-jobs:
-  inner:
-    runs-on: [self-hosted, linux.g5.4xlarge.nvidia.gpu]
-    steps:
-      - run: echo ${{{{ secrets.KEY }}}} ${{{{ vars.REGION }}}}
-# file: .github/workflows/other.yml
-name: 'Nightly: all'
-on: push
-jobs:
-  a:
-    runs-on: {{group: big}}
-    steps:
-      - uses: actions/cache@v4
-# file: ci/version.sh
-echo "from-script=1" >> "$GITHUB_OUTPUT"
-"""
-JOBS = """\
-on: pull_request
-env: {TOP: 1}
-jobs:
-  Prepare:
-    runs-on: ubuntu-latest
-    outputs: {Tag: x}
-    steps: [run: a]
-  call:
-    uses: ./.github/workflows/called.yml
-  unrelated:
-    runs-on: ubuntu-latest
-    strategy: {matrix: {other: [1]}}
-    steps: [{id: elsewhere, run: a}]
-  last:
-    needs: test
-    runs-on: ubuntu-latest
-    steps: [run: a]
-  test:
-    needs: [Prepare, call]
-    runs-on: ubuntu-latest
-    env: {OF_JOB: 1}
-    strategy:
-      matrix:
-        OS: [linux, mac]
-        cfg: [{name: a, gpus: 1}]
-        include: [{extra: 1}]
-    steps:
-      - uses: actions/checkout@v4
-      - id: Version
-        run: |
-          echo "number=1" >> "$GITHUB_OUTPUT"
-          echo "EARLY=1" >> "$GITHUB_ENV"
-          bash ci/version.sh
-      - id: setup
-        uses: ./.github/actions/setup
-      - id: cache
-        uses: actions/cache@v4
-      - id: server
-        background: true
-        run: serve
-      - id: here
-        env: {OF_STEP: 1}
-        HERE
-      - id: later
-        run: echo "LATE=1" >> "$GITHUB_ENV"
-"""
 READS = {
     "matrix.": "OS cfg extra",
     "matrix.cfg.": "name gpus",
@@ -140,10 +38,6 @@ READS = {
 
 def labels(folder, example):
     return [each.label for each in completions(folder, example)]
-
-
-def in_step(line):
-    return JOBS.replace("HERE", line) + AROUND
 
 
 @pytest.mark.parametrize("read", READS)
@@ -241,6 +135,9 @@ CASES = {
     f"{JOB}    permissions:\n      id-token: ‸": "write none -read",
     f"{JOB}    permissions: ‸": "read-all -contents",
     "on:\n  push:\n  ‸": "schedule pull_request -push",
+    "on:\n  - push\n  ‸": "-release",
+    "on:\n- push\n‸": "jobs -release",
+    "‸": "on jobs name",
     "on: [push, ‸]": "pull_request -push -schedule",
     "on:\n  push:\n    branches: [a]\n    ‸": "tags paths -types -branches -branches-ignore -workflows",
     "on:\n  release:\n    types: [created, ‸": "published -created -opened",
@@ -360,45 +257,6 @@ def test_other_yaml_gets_nothing(tmp_path):
     assert labels(tmp_path, "# file: compose.yml\nservices:\n‸") == []
 
 
-def _example_files():
-    examples = (each for rule in registry.all_rules().values() for each in examples_in(manual.docstring(rule)))
-    files = (pair for each in examples for pair in split_files(each.text).items())
-    return [(name, text) for name, text in files if name.endswith(".yml") and len(text) < 5000]
-
-
-def test_the_layout_agrees_with_the_parser_and_mending_leaves_a_sound_file_alone(tmp_path):
-    compared = 0
-    for name, text in _example_files():
-        document = load(SourceFile(tmp_path / name, text))
-        if is_sound(document) and not document.anchors and not document.problems:
-            paths = {key.start: path for path, key, _ in walk(document.root) if key and path[-1] == key.text}
-            keyed = [each for each in read_layout(text) if each.has_key]
-            assert [each.path for each in keyed] == [paths.get(each.start) for each in keyed], text
-            assert to_data(mended(document.file).root) == to_data(document.root), text
-            compared += 1
-    assert compared > 300
-
-
-def test_no_cut_of_an_example_breaks_either(tmp_path):
-    chance, files, answered = random.Random(19), _example_files(), 0
-    lay(tmp_path, AROUND)
-    repository = Repository(tmp_path)
-    for name, whole in [*chance.sample(files, 150), *[(MAIN, in_step("run: a").partition("# file")[0])] * 20]:
-        path, whole = tmp_path / name, whole.replace("\n", chance.choice(["\n", "\r\n"]))
-        for offset in chance.sample(range(len(whole)), min(len(whole), 6)):
-            rest = chance.choice(["", whole[offset + chance.randrange(40) :], whole[offset:]])
-            typed = chance.choice(["", "", "${{ steps.", "'", '"', "[", "{", "\n  - ", "😀", ": ", "\t", "&", "*"])
-            text, offset = whole[:offset] + typed + rest, offset + len(typed)
-            repository.replace(path, SourceFile(path, text))
-            facts = Facts(repository, Settings({}))
-            found = complete(facts, path, offset)
-            assert all(each.start <= offset <= each.end and "\n" not in text[each.start : each.end] for each in found)
-            about = hover(facts, path, chance.randrange(len(text) + 1))
-            answered += bool(found) + bool(about)
-        repository.replace(path, None)
-    assert answered > 150
-
-
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_through_the_protocol(tmp_path, newline):
     lay(tmp_path, AROUND)
@@ -419,22 +277,3 @@ def test_through_the_protocol(tmp_path, newline):
         text = "# 😀\nper-file-ignores: {é😀.yml: [ca]}\n".replace("\n", newline)
         editor.open(text, config)
         assert accept("[ca‸", "cache", config) == text.replace("[ca", "[cache")
-
-
-def test_no_offered_read_is_one_that_the_type_checker_reports(tmp_path):
-    path, checked = lay(tmp_path, in_step("run: a")) / MAIN, 0
-    repository, template = Repository(tmp_path), JOBS.replace("HERE", "if: READ")
-
-    def facts_with(read):
-        repository.replace(path, SourceFile(path, template.replace("READ", read)))
-        return Facts(repository, Settings({}))
-
-    pending = [""]
-    for start in pending:
-        for each in complete(facts_with(start), path, template.index("READ") + len(start)):
-            if each.kind not in ("function", "value") and not start.startswith("github.event."):
-                facts = facts_with(start + each.text)
-                assert not list(check_types(facts, repository.definition(path))), start + each.text
-                pending += [f"{start}{each.text}."] if start != "github." else []
-                checked += 1
-    assert checked > 90

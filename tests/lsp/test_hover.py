@@ -76,11 +76,11 @@ def test_values_are_grouped_by_only_what_decides_them(tmp_path):
     assert at(tmp_path, "version: p‸y").startswith("""\
 **`py${{ matrix.py }}-${{ github.event_name }}`** is:
 
-- `'py3.12-push'` on `push`, with py `3.12`
-- `'py3.13-push'` on `push`, with py `3.13`
-- `'py3.12-pull_request'` on `pull_request`, with py `3.12`
-- `'py3.13-pull_request'` on `pull_request`, with py `3.13`
-- `'py3.12-<github.event_name>'` for a caller elsewhere, with py `3.12`
+- `'py3.12-push'` on `push`, with `py: 3.12`
+- `'py3.13-push'` on `push`, with `py: 3.13`
+- `'py3.12-pull_request'` on `pull_request`, with `py: 3.12`
+- `'py3.13-pull_request'` on `pull_request`, with `py: 3.13`
+- `'py3.12-<github.event_name>'` for a caller elsewhere, with `py: 3.12`
 """)
 
 
@@ -93,14 +93,14 @@ def test_values_are_grouped_by_only_what_decides_them(tmp_path):
         ("${{ inputs.r‸unner }}", "Input `runner` (string, required): Where to run"),
         ("${{ inputs.r‸unner }}", "- `linux.g5.12xlarge.nvidia.gpu`: Linux, 4 x A10G"),
         ("l‸evel:", "- `2` on `push` or `pull_request`\n- `2` or something known only at run time"),
-        ("shard =‸= 1", "**`matrix.shard == 1`** is:\n\n- `true` with shard `1`\n- `false` with shard `2`"),
+        ("shard =‸= 1", "**`matrix.shard == 1`** is:\n\n- `true` with `shard: 1`\n- `false` with `shard: 2`"),
         ("shard == ‸1", "**`matrix.shard == 1`**"),
         ("github.r‸ef", "- `'refs/heads/main'` on `push`\n- `'refs/pull/<number>/merge'` on `pull_request`"),
         ("con‸tains", "**`contains(github.ref, 'main')`** is:\n\n- `true` on `push`"),
-        ("- i‸f: matrix", "- `true` on `push`, with shard `1`"),
+        ("- i‸f: matrix", "- `true` on `push`, with `shard: 1`"),
         ("i‸f: github", "- `true` on `push`\n- `false` on `pull_request`"),
         ("inputs.o‸ld", "- `'a'` used at `test.yml:23`"),
-        ("inputs.v‸ersion", "- `'py3.13-push'` on `push`, with py `3.13`"),
+        ("inputs.v‸ersion", "- `'py3.13-push'` on `push`, with `py: 3.13`"),
         ("runner: linux.g‸5", "- Accelerators: 4 x A10G (NVIDIA GPU)"),
         ("runner: ub‸untu", "- System: Linux X64\n- Accelerators: none\n- Host: GitHub"),
         ("uses: ./.github/w‸orkflows", "- `runner` (string, required): Where to run\n- `level` (number, default `2`)"),
@@ -132,13 +132,21 @@ def test_what_is_said(tmp_path, marked, expected):
         (f"{RULE}false\nignore: [hou‸se/a]", "forbids every job"),
         (
             "strategy: {matrix: {row: [[a, {n: 1}], [a, {n: 2}]]}}\nname: ${{ matrix.row[1].n >‸ 1 }}\n",
-            "- `false` with row\\[1\\].n `1`",
+            "- `false` with `row[1].n: 1`",
         ),
         (
             "env: {R: me/tools}\nsteps:\n  - {uses: actions/checkout@v4, with: {repository: '${{ env.R }}', path: t}}\n"
             "  - uses: ./t/s‸etup\n# file: setup/action.yml\ninputs: {a: {}}\nruns: {using: node24}\n"
             '# file: .git/config\n[remote "origin"]\nurl = ../me/tools',
             "Inputs: `a`",
+        ),
+        (
+            "jobs:\n  a: {steps: [&s {run: '${{ github.jo‸b }}'}]}\n  b: {steps: [*s]}",
+            "- `'a'` in job `a`\n- `'b'` in job `b`",
+        ),
+        (
+            "strategy: {matrix: {a: [1, 2, 3], include: [{a: 1, g: x}]}}\nname: ${{ matrix.‸g }}\n",
+            "- `'x'` with `a: 1`\n- `null` with `a: 2` or `3`",
         ),
         ("- uses: nobody/kn‸ows@v1", "its interface at `v1` is not known"),
         ("runs-on: ubuntu-2‸0.04\nsteps: [run: a]", "Retired: 2025-04-15; use `ubuntu-24.04`"),

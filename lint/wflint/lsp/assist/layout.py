@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wflint.source.nodes import KeyPath
 
-_LINE = re.compile(r"(?<![^\r\n])( *)[ \t]*([^\s][^\r\n]*)")
+_LINE = re.compile(r"(?<![^\r\n])( *+)[ \t]*+([^\s][^\r\n]*)")
 _DASH = re.compile(r"-(?:[ \t]+|$)")
 _PROPERTIES = re.compile(r"(?:[&!]\S*(?:[ \t]+|$))*")
 _KEY = re.compile(r"""(?:"([^"]*)"|'([^']*)'|([^\s#\[{"'|>](?:[^\s:]|:(?=\S)|[ \t]++(?![#:]))*+))[ \t]*:(?:[ \t]+|$)""")
@@ -15,7 +15,7 @@ class Written(NamedTuple):
     """A key with the value on its line, or a value on its own. It takes in the lines that carry that value on.
 
     `path` leads to the value, which starts at `value` and is absent if that is `end`.
-    One that is not `is_aligned` stands between two levels of indentation.
+    One that is not `is_aligned` stands between two levels of indentation, or among items without a dash.
     """
 
     path: KeyPath
@@ -55,17 +55,18 @@ def _read_line(
         return None
     kept = [level for level in levels if level[0] < column]
     sibling = levels[len(kept)][0] if len(kept) < len(levels) else column
+    lacks_dash = len(kept) < len(levels) and isinstance(levels[len(kept)][1], int)
+    is_aligned, is_first = sibling == column and not lacks_dash, len(kept) == len(levels)
     key = _KEY.match(text, start, end)
     if key:
         kept.append((column, key[key.lastindex or 0]))
     value = _past_properties(text, key.end(), end) if key else at
-    is_empty = value == end
-    found.append(Written(tuple(part for _, part in kept), start, value, end, bool(key), sibling == column))
-    if sibling == column and key:
+    found.append(Written(tuple(part for _, part in kept), start, value, end, bool(key), is_aligned))
+    if is_aligned and key:
         levels[:] = kept
-    if is_empty:
+    if value == end:
         return None
-    if key or (len(kept) < len(levels)):
+    if key or not is_first:
         return sibling
     # A word on its own may be a key that lacks its colon, and then the next line is no part of it.
     is_word = re.fullmatch(r"[\w-]+\s*", text[value:end])

@@ -15,7 +15,7 @@ from wflint.source.severity import Severity
 
 _MAX_PASSES = 5
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
-_COMMENT = r"\s#[^\r\n]*"
+_COMMENT = r"\s#[^\r\n]*+"
 
 
 def is_sound(document: Document) -> bool:

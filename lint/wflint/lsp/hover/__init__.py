@@ -17,7 +17,9 @@ def hover(facts: Facts, path: Path, offset: int) -> tuple[str, Span] | None:
     file = facts.repository.source(path)
     if not is_assisted(file):
         return None
-    definition = None if is_config(path) else readable_definition(facts, path)
+    definition = None if is_config(path) else facts.repository.definition(path)
+    if definition and definition.document.root is None:  # one that was read in spite of a mistake keeps its callers
+        definition = readable_definition(facts, path)
     document = definition.document if definition else readable_document(file)
     if (found := _scalar_at(document, offset)) is None:
         return None

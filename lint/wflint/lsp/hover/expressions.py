@@ -8,7 +8,7 @@ from wflint.expr.values import Array, Holes, Object, Option, Unknown, Value, to_
 from wflint.lsp.assist.interfaces import Parameter
 from wflint.lsp.assist.places import MAX_SCENARIOS, places
 from wflint.lsp.assist.showing import Writer, bullets, paragraphs, series
-from wflint.lsp.hover.grouping import Scenarios
+from wflint.lsp.hover.grouping import JOB, Scenarios
 from wflint.lsp.hover.uses import described
 from wflint.model.parts import Declaration
 from wflint.model.text import Text
@@ -18,6 +18,7 @@ from wflint.source.file import Span
 from wflint.static.typecheck.fields import check_field
 from wflint.static.typecheck.keys import slot_of
 
+_MOST = MAX_SCENARIOS + 1  # the last one only shows that there are more
 _MAX_VALUES = 12
 _MAX_OPTIONS = 6
 _MAX_ORIGINS = 6
@@ -78,7 +79,9 @@ def _node_at(text: Text, offset: int) -> Expr | None:
 
 def _values(writer: Writer, field: Field, node: Expr | None, source: str) -> str:
     text, title, scenarios = field.text, f"**{writer.code(source)}**", Scenarios(writer)
-    found = places(writer.dry_run, field, MAX_SCENARIOS + 1)
+    # An alias repeats the text in other jobs or steps.
+    uses = [each for each in field.owner.fields if each.text.scalar is text.scalar] or [field]
+    found = list(islice((place for each in uses for place in places(writer.dry_run, each, _MOST)), _MOST))
     if not found:
         return f"{title} is never evaluated: no event, caller or leg gets here."
     values = [place.expression(text, node) if node else place.value(text) for place in found[:MAX_SCENARIOS]]
@@ -87,9 +90,9 @@ def _values(writer: Writer, field: Field, node: Expr | None, source: str) -> str
     shown = {value: _shown(writer, value, is_secret, is_test) for value in dict.fromkeys(values)}
     read = reference(node) if node else None
     obvious = read.path[1] if read and read.path[0] == "matrix" and len(read.path) > 1 else ""
-    traits = (
-        scenarios.of_job(place.run, place.scope.caller if field.step or field.job is None else None) for place in found
-    )
+    traits = (scenarios.of_job(place.run, place.scope.caller) for place in found)
+    if len({each.job for each in uses}) > 1:
+        traits = (each | {JOB: place.run.job.id} for each, place in zip(traits, found, strict=True))
     groups, total = scenarios.grouped(zip(traits, map(shown.__getitem__, values), strict=False), _MAX_VALUES, obvious)
     if total == 1:
         body = f"{title} is {groups[0].answer}."
@@ -155,7 +158,7 @@ def _origins(writer: Writer, text: Text, values: list[Value], own_name: str) -> 
         if kind in (OriginKind.SECRET, OriginKind.VARIABLE):
             name = name.partition(".")[2].upper() or name
         where = writer.places(hop.span for hop in hops)
-        lines.append(_ORIGINS.get(kind, "{}").format(writer.code(name)) + (f" ({where})" if where else ""))
+        lines.append(_ORIGINS.get(kind, "{}").format(writer.codes(name.split("\n"))) + (f" ({where})" if where else ""))
     if len(sources) < 2:
         return f"From {lines[0]}." if lines else ""
     return paragraphs("From:", bullets(lines, len(sources)))

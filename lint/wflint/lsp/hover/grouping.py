@@ -19,8 +19,8 @@ _MAX_CASES = 3
 _MAX_LEAVES = 12
 
 # Besides these, each matrix key is a trait: `os`, or `caller's os`.
-EVENT, WORKFLOW, CALLER, _OUTER, USE = " event", " workflow", " caller", " outer callers", " use"
-_VERBS = {EVENT: "on", WORKFLOW: "started by", CALLER: "called by", _OUTER: "under", USE: "used at"}
+EVENT, WORKFLOW, JOB, CALLER, _OUTER, USE = " event", " workflow", " job", " caller", " outer callers", " use"
+_VERBS = {EVENT: "on", WORKFLOW: "started by", JOB: "in job", CALLER: "called by", _OUTER: "under", USE: "used at"}
 _UNSEEN = " unseen"
 _ELSEWHERE = "for a caller elsewhere"
 Traits = dict[str, str]
@@ -116,9 +116,9 @@ class Scenarios:
                 is_said = name != EVENT and EVENT in choices and not known
                 clauses.append(", or ".join([f"{_VERBS[name]} {listed}"] * bool(known) + others * (not is_said)))
             elif known:
-                cells.append(f"{self._writer.prose(name, 60)} {listed}{' or unset' * is_partly}")
+                cells.append(codes([f"{name}: {known[0]}", *known[1:]], "or", 4) + " or unset" * is_partly)
             elif len(choices) == 1:
-                clauses.append(f"without {self._writer.prose(name, 40)}")
+                clauses.append(f"without {self._writer.code(name)}")
         return ", ".join(filter(None, [*clauses, f"with {', '.join(cells)}" if cells else ""]))
 
 
@@ -150,9 +150,12 @@ def _clashes(rows: list[tuple[_Row, _T]], columns: list[int]) -> int:
 def _deciding(rows: list[tuple[_Row, _T]], names: list[str], obvious: str, kept: str) -> list[int]:
     sizes = [len({traits[at] for traits, _ in rows}) for at in range(len(names))]
     columns = [at for at, name in enumerate(names) if name == kept or sizes[at] > 1]
+    others = [at for at in columns if _root(names[at]) != obvious]
+    if others != columns and _clashes(rows, others) <= _clashes(rows, columns):
+        columns = others
     if not kept and _clashes(rows, []) and (alone := [at for at in columns if not _clashes(rows, [at])]):
         # Of several that would do, the one with the fewest values says it shortest.
-        return [min(alone, key=lambda at: (_root(names[at]) != obvious, sizes[at]))]
+        return [min(alone, key=lambda at: sizes[at])]
     return _without_spare(rows, columns, names, kept)
 
 
