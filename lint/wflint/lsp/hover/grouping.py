@@ -21,6 +21,7 @@ _MAX_LEAVES = 12
 # Besides these, each matrix key is a trait: `os`, or `caller's os`.
 EVENT, WORKFLOW, JOB, CALLER, _OUTER, USE = " event", " workflow", " job", " caller", " outer callers", " use"
 _VERBS = {EVENT: "on", WORKFLOW: "started by", JOB: "in job", CALLER: "called by", _OUTER: "under", USE: "used at"}
+_OF_CALLER = "'s "
 _UNSEEN = " unseen"
 _ELSEWHERE = "for a caller elsewhere"
 Traits = dict[str, str]
@@ -47,7 +48,9 @@ class Scenarios:
             *outer, direct = [self._name(caller.job) for caller in run.chain] or [_UNSEEN * run.has_unknown_caller]
             traits = {EVENT: run.event.name or "", CALLER: direct, _OUTER: " > ".join(outer)}
             for caller in run.chain:
-                traits |= {f"{caller.job.id}'s {key}": text for key, text in self._of_leg(caller.own_leg).items()}
+                traits |= {
+                    f"{caller.job.id}{_OF_CALLER}{key}": text for key, text in self._of_leg(caller.own_leg).items()
+                }
             self._of_runs[run] = traits
         return self._of_runs[run]
 
@@ -82,7 +85,7 @@ class Scenarios:
         for answer in found[:most]:
             own = [traits for traits, each in rows if each == answer]
             if columns and all(_root(names[at]) == obvious for at in columns):
-                legs = [at for at, name in enumerate(names) if name not in _VERBS and "'s " not in name]
+                legs = [at for at, name in enumerate(names) if name not in _VERBS and _OF_CALLER not in name]
                 when = f"in {plural(len({_picked(traits, legs) for traits in own}), 'leg')}"
             else:
                 needed = _without_spare([(traits, each == answer) for traits, each in rows], columns, names, kept)
@@ -129,7 +132,7 @@ def _leaves(name: str, cell: Value) -> Iterator[tuple[str, str]]:
         yield from (leaf for key, member in only.members.items() for leaf in _leaves(f"{name}.{key}", member))
     elif isinstance(only, Array):
         yield from (leaf for at, item in enumerate(only.items) for leaf in _leaves(f"{name}[{at}]", item))
-    else:
+    elif cell.display != "?":
         yield name, cell.display or "''"
 
 
@@ -154,8 +157,8 @@ def _deciding(rows: list[tuple[_Row, _T]], names: list[str], obvious: str, kept:
     if others != columns and _clashes(rows, others) <= _clashes(rows, columns):
         columns = others
     if not kept and _clashes(rows, []) and (alone := [at for at in columns if not _clashes(rows, [at])]):
-        # Of several that would do, the one with the fewest values says it shortest.
-        return [min(alone, key=lambda at: sizes[at])]
+        # Of several that would do, the one with the fewest values says it shortest. A caller's leg says least.
+        return [min(alone, key=lambda at: (_OF_CALLER in names[at], sizes[at]))]
     return _without_spare(rows, columns, names, kept)
 
 
