@@ -6,7 +6,6 @@ The programs come from PATH. Each round runs every program once, in turn, so tha
 """
 
 import argparse
-import json
 import os
 import statistics
 import subprocess
@@ -14,12 +13,14 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import NamedTuple
 
-from workloads import GROWING, call_chain, editor_repository, job_chain, write
+from workloads import GROWING, call_chain, job_chain, write
 
 WFLINT = ["wflint", "--no-cache"]
 ZIZMOR = ["zizmor", "--offline", "--quiet", "--collect=workflows", "--collect=actions"]
+HOUSE_RULES = Path(__file__).resolve().with_name("house_rules.yml")
+PARTS = ("peers", "cached", "extras", "growth", "changes")
 Invocation = tuple[list[str], Path]
 
 
@@ -41,9 +42,14 @@ def measure(invocations: list[Invocation]) -> Sample:
     return Sample(time.perf_counter() - started, peak / 1024)
 
 
-def interleaved(contenders: dict[str, list[Invocation]], rounds: int) -> dict[str, list[Sample]]:
-    """One more round comes first, to warm the file cache."""
-    results = [{name: measure(invocations) for name, invocations in contenders.items()} for _ in range(rounds + 1)]
+def interleaved(
+    contenders: dict[str, list[Invocation]], rounds: int, prepare: Callable[[int], object] = int
+) -> dict[str, list[Sample]]:
+    """One more round comes first, to warm the caches. `prepare` is called with each round's number, and not timed."""
+    results = []
+    for number in range(rounds + 1):
+        prepare(number)
+        results.append({name: measure(invocations) for name, invocations in contenders.items()})
     return {name: [result[name] for result in results[1:]] for name in contenders}
 
 
@@ -62,17 +68,58 @@ def actionlint(paths: list[Path], shellcheck: str = "") -> list[Invocation]:
     return [(command, path) if path.is_dir() else ([*command, path.name], path.parent) for path in paths]
 
 
-def peers(works: dict[str, list[Path]], typical: Path, rounds: int) -> None:
+def peers(works: dict[str, list[Path]], rounds: int) -> None:
     print("| Work | wflint | zizmor | Ratio | actionlint |\n|---|--:|--:|--:|--:|")
     for name, paths in works.items():
         names, here = list(map(str, paths)), Path.cwd()
         commands = {"ours": [(WFLINT + names, here)], "zizmor": [(ZIZMOR + names, here)], "bare": actionlint(paths)}
         ours, zizmor, bare = interleaved(commands, rounds).values()
         print(f"| {name} | {cell(ours)} | {cell(zizmor)} | {ratio(ours, zizmor)} | {cell(bare)} |", flush=True)
+
+
+def extras(typical: Path, rounds: int) -> None:
+    """What ShellCheck and house rules add."""
     both = [*actionlint([typical], "shellcheck"), ([*ZIZMOR, "."], typical)]
     ours, theirs = interleaved({"ours": [([*WFLINT, "--shellcheck"], typical)], "theirs": both}, rounds).values()
     print("\n| Work | wflint --shellcheck | actionlint with ShellCheck, and zizmor | Ratio |\n|---|--:|--:|--:|")
     print(f"| typical repository | {cell(ours)} | {cell(theirs)} | {ratio(ours, theirs)} |\n")
+    pair = {"with": [([*WFLINT, "--config", str(HOUSE_RULES)], typical)], "plain": [(WFLINT, typical)]}
+    ours, plain = interleaved(pair, rounds).values()
+    print("| Work | With 20 house rules | Without | Ratio |\n|---|--:|--:|--:|")
+    print(f"| typical repository | {cell(ours)} | {cell(plain)} | {ratio(ours, plain)} |\n")
+
+
+def _git(root: Path, *arguments: str | Path) -> None:
+    settings = ("advice.detachedHead=false", "user.name=benchmark", "user.email=benchmark@example.com")
+    subprocess.run(["git", *(word for each in settings for word in ("-c", each)), *arguments], cwd=root, check=True)
+
+
+def _append(path: Path, number: int) -> None:
+    with path.open("a") as stream:
+        stream.write(f"\n# edit {number}\n")
+
+
+def cached(scratch: Path, typical: Path, unread: str, rounds: int) -> None:
+    """Runs that follow an earlier one, each after a new edit. Each workflow takes its turn at being edited."""
+    root = scratch / "cached"
+    _git(scratch, "clone", "-qs", typical, root)
+    workflows = sorted(root.glob(".github/workflows/*.y*ml"))
+
+    def commit_and_stage(number: int) -> None:
+        _git(root, "commit", "-qam", "Edit", "--allow-empty")
+        _append(root / unread, number)
+        _git(root, "add", unread)
+
+    works: dict[str, tuple[list[str], Callable[[int], object]]] = {
+        "unchanged": (["wflint"], int),
+        "one workflow edited": (["wflint"], lambda number: _append(workflows[number % len(workflows)], number)),
+        "the hook, on a commit that touches nothing CI reads": (["wflint", "--staged"], commit_and_stage),
+    }
+    print("\n| The typical repository again | wflint | zizmor | Ratio |\n|---|--:|--:|--:|")
+    for name, (command, prepare) in works.items():
+        pair = {"ours": [(command, root)], "zizmor": [([*ZIZMOR, "."], root)]}
+        ours, zizmor = interleaved(pair, rounds, prepare).values()
+        print(f"| {name} | {cell(ours)} | {cell(zizmor)} | {ratio(ours, zizmor)} |", flush=True)
 
 
 def growth(scratch: Path, typical: Path, rounds: int) -> None:
@@ -96,65 +143,20 @@ def changes(scratch: Path, repositories: dict[str, Path], rounds: int) -> None:
     print("\n| Repository | Edited | wflint | wflint --since HEAD | Ratio |\n|---|---|--:|--:|--:|")
     for name, source in repositories.items():
         root = scratch / f"since-{name}"
-        subprocess.run(["git", "-c", "advice.detachedHead=false", "clone", "-qs", source, root], check=True)
+        _git(scratch, "clone", "-qs", source, root)
         workflows = sorted(root.glob(".github/workflows/*.y*ml"))
         edits = {
             "one workflow": [max(workflows, key=lambda path: path.stat().st_size)],
             "every workflow": workflows,
             "README.md": [root / "README.md"],
-            "a file of another kind, after an earlier run": sorted(root.glob("LICENSE*"))[:1],
         }
         for what, paths in edits.items():
             for path in paths:
-                with path.open("a") as stream:
-                    stream.write("\n# edited\n")
-            since = ["wflint"] if "earlier run" in what else WFLINT
-            pair = {"plain": [(WFLINT, root)], "since": [([*since, "--since", "HEAD"], root)]}
+                _append(path, 0)
+            pair = {"plain": [(WFLINT, root)], "since": [([*WFLINT, "--since", "HEAD"], root)]}
             plain, changed = interleaved(pair, rounds).values()
             print(f"| {name} | {what} | {cell(plain)} | {cell(changed)} | {ratio(changed, plain)} |", flush=True)
-            subprocess.run(["git", "checkout", "-q", "."], cwd=root, check=True)
-
-
-def _send(stream: IO[bytes], method: str, params: dict[str, Any], **more: int) -> None:
-    body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
-    stream.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-    stream.flush()
-
-
-def _wait(stream: IO[bytes], is_wanted: Callable[[dict[str, Any]], bool]) -> None:
-    while True:
-        headers = dict(line.strip().split(b": ") for line in iter(stream.readline, b"\r\n"))
-        if is_wanted(json.loads(stream.read(int(headers[b"Content-Length"])))):
-            return
-
-
-def editor(root: Path, path: Path) -> None:
-    """From sending an edit to receiving that file's findings."""
-    text, uri = path.read_text(), path.as_uri()
-    with subprocess.Popen(["wflint", "server"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
-        assert server.stdin and server.stdout
-        _send(server.stdin, "initialize", {"capabilities": {}, "rootUri": root.as_uri()}, id=1)
-        _wait(server.stdout, lambda message: message.get("id") == 1)
-        times = []
-        for version in range(31):
-            started, document = time.perf_counter(), {"uri": uri, "version": version}
-            if version:
-                changes = [{"text": f"# edit {version}\n{text}"}]
-                _send(server.stdin, "textDocument/didChange", {"textDocument": document, "contentChanges": changes})
-            else:
-                _send(
-                    server.stdin,
-                    "textDocument/didOpen",
-                    {"textDocument": {**document, "languageId": "yaml", "text": text}},
-                )
-            _wait(server.stdout, lambda message: message.get("params", {}).get("uri") == uri)
-            times.append((time.perf_counter() - started) * 1000)
-        server.kill()
-    count = len(list(path.parent.glob("*.y*ml")))
-    print(
-        f"Server, {text.count(chr(10))} lines among {count} workflows: "
-        f"median {statistics.median(times[1:]):.0f} ms, slowest {max(times[1:]):.0f} ms an edit"
-    )
+            _git(root, "checkout", "-q", ".")
 
 
 def main() -> None:
@@ -166,24 +168,29 @@ def main() -> None:
     parser.add_argument("--typical", type=path, required=True, help="a repository of about 23 workflows")
     parser.add_argument("--large", type=path, required=True, help="a repository of over 100 workflows")
     parser.add_argument("--all", type=path, nargs="+", required=True, help="many repositories")
-    parser.add_argument("--edit", type=path, help="a real workflow to edit through the server, beside the made one")
+    parser.add_argument("--unread", default="LICENSE.txt", help="a file of the typical repository that CI never reads")
     parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="the tables to print")
     arguments = parser.parse_args()
+    typical, rounds = arguments.typical, arguments.rounds
     works = {
         "one file": [arguments.file],
-        "typical repository": [arguments.typical],
+        "typical repository": [typical],
         "large repository": [arguments.large],
         f"{len(arguments.all)} repositories": arguments.all,
     }
-    peers(works, arguments.typical, arguments.rounds)
     with tempfile.TemporaryDirectory() as folder:
-        growth(Path(folder), arguments.typical, min(3, arguments.rounds))
-        changes(Path(folder), {"typical": arguments.typical, "large": arguments.large}, arguments.rounds)
-        print()
-        root = write(Path(folder, "editor"), editor_repository())
-        editor(root, root / ".github/workflows/w0.yml")
-    if arguments.edit:
-        editor(arguments.edit.parents[2], arguments.edit)
+        scratch = Path(folder)
+        os.environ["XDG_CACHE_HOME"] = str(scratch / "user-cache")
+        parts = {
+            "peers": lambda: peers(works, rounds),
+            "cached": lambda: cached(scratch, typical, arguments.unread, rounds),
+            "extras": lambda: extras(typical, rounds),
+            "growth": lambda: growth(scratch, typical, min(3, rounds)),
+            "changes": lambda: changes(scratch, {"typical": typical, "large": arguments.large}, rounds),
+        }
+        for name in arguments.only:
+            parts[name]()
 
 
 if __name__ == "__main__":
