@@ -70,7 +70,7 @@ class System(NamedTuple):
         return matches(self.name, known["managed_python"]) and not (is_pip and matches(self.name, known["pip_allowed"]))
 
 
-@cache
+@lru_cache(maxsize=4096)
 def hosted_system(label: str) -> System | None:
     image = next((each for each in _hosted()["images"] if label in each["labels"]), None)
     if image is None:

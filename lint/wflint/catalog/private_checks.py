@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wflint.catalog.entries import UNKNOWN, action_names, built_in_action, built_in_program
+from wflint.catalog.entries import UNKNOWN, action_names, built_in_program
 from wflint.model.validation import validate
 from wflint.source.file import Problem
 from wflint.source.nodes import Entry, Mapping, Node, Scalar, entries, items
@@ -95,14 +95,18 @@ def _check_like(kind: str, entry: Entry, section: Node) -> Iterator[Problem]:
     chain = [fold(entry.key.text), fold(like.text)]
     while chain[-1] not in chain[:-1] and isinstance(following := likes.get(chain[-1]), Scalar):
         chain.append(fold(following.text))
-    built_in = built_in_action if kind == "actions" else built_in_program
     if chain[-1] == chain[0]:
         yield _problem(like, f"{code(entry.key.text)} would be like itself", "remove one `like`")
-    elif chain[1] not in likes and built_in(chain[1]) is UNKNOWN:
+    elif chain[1] not in likes and not _is_built_in(kind, chain[1]):
         known = [name.replace("+", "/") for name in action_names()] if kind == "actions" else catalog_names(kind)
         guess = nearest(like.text, sorted({*known, *likes} - {chain[0]}))
         help = did_you_mean(guess) if guess else "list its `effects` instead"
         yield _problem(like, f"neither wflint nor this file has an entry for {code(like.text)}", help)
+
+
+def _is_built_in(kind: str, name: str) -> bool:
+    """An action needs an entry of its own, as even a misspelt name may belong to a family."""
+    return name.replace("/", "+") in action_names() if kind == "actions" else built_in_program(name) is not UNKNOWN
 
 
 def _problem(node: Node, message: str, help: str) -> Problem:

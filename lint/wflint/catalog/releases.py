@@ -1,7 +1,7 @@
 """The releases of popular actions and reusable workflows, from the tables in `catalog/generated/`."""
 
 import re
-from functools import cache
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from wflint.catalog.upkeep import upkeep
@@ -31,14 +31,14 @@ class Release(NamedTuple):
         return [each.replace(SPACE, " ") for each in self.entry.get(key, "").split()]
 
 
-@cache
+@lru_cache(maxsize=4096)
 def parse_version(tag: str) -> Version | None:
     """`v4.2.1` as (4, 2, 1), and `v4` as (4,)."""
     match = re.fullmatch(r"[vV]?(\d{1,6}(?:\.\d{1,9}){0,2})", tag, re.ASCII)
     return tuple(map(int, match[1].split("."))) if match else None
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _table(repository: str) -> dict[str, Any] | None:
     try:
         found: dict[str, Any] = catalog_file("generated/" + repository.replace("/", "+"))
@@ -60,7 +60,7 @@ def _changed(entry: dict[str, str], change: dict[str, Any]) -> dict[str, str]:
     return found
 
 
-@cache
+@lru_cache(maxsize=4096)
 def releases(action: str) -> dict[str, Release]:
     """Of an action or a reusable workflow, by tag and by abbreviated commit. Empty for one that has no table."""
     parts = action.split("/")
@@ -78,21 +78,21 @@ def releases(action: str) -> dict[str, Release]:
     return found
 
 
-@cache
+@lru_cache(maxsize=4096)
 def versions(action: str) -> list[tuple[Version, Release]]:
     """Each release with its most exact version, oldest first."""
     tagged = ((parse_version(tag), found) for tag, found in releases(action).items() if tag == found.tag)
     return sorted(((numbers, found) for numbers, found in tagged if numbers), key=lambda pair: pair[0])
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _line_of(ref: str) -> Version | None:
     """The releases that a moving ref follows: (4,) for `v4`, `v4.x` and `release/v4`."""
     match = re.fullmatch(r"(?:releases?/)?([vV]?\d+(?:\.\d+)?)(?:\.x)?", ref)
     return parse_version(match[1]) if match else None
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _newest_in(action: str, line: Version) -> tuple[Version, Release] | None:
     return next((pair for pair in reversed(versions(action)) if pair[0][: len(line)] == line), None)
 

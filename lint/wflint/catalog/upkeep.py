@@ -1,6 +1,6 @@
 """What someone who depends on an action should know about it."""
 
-from functools import cache
+from functools import lru_cache
 from typing import NotRequired, TypedDict, cast
 
 from wflint.catalog import private
@@ -27,7 +27,7 @@ class Upkeep(TypedDict, total=False):
     sets_undeclared_outputs: bool  # false where its source was read and shows none, though the table cannot tell
 
 
-@cache
+@lru_cache(maxsize=4096)
 def upkeep(action: str) -> Upkeep:
     """By `owner/name[/path]` in lower case."""
     file = action.replace("/", "+")

@@ -1,6 +1,6 @@
 """Names of actions that are one slip of the hand away from a popular one."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from wflint.catalog import github, private
 from wflint.catalog.entries import action_names
@@ -25,7 +25,7 @@ def _is_one_slip(written: str, meant: str) -> bool:
     return is_swap or ours[1:] in (theirs, theirs[1:]) or ours == theirs[1:]
 
 
-@cache
+@lru_cache(maxsize=4096)
 def resembled(repository: str) -> str | None:
     """The popular `owner/name` that this one is easily mistaken for."""
     if has_table(repository) or repository in _popular():
