@@ -174,6 +174,7 @@ def test_proof_reports_what_cannot_be_worked_out(tmp_path):
         ("if: github.actor == 'bot', ", "? false"),
         ("if: \"github.event.label.name == 'go'\", ", "true true"),
         ("if: needs.ask.outputs.go == 'yes', ", "? ?"),
+        ("strategy: {matrix: '${{ fromJSON(needs.ask.outputs.go) }}'}, ", "true ?"),
     ],
 )
 def test_what_stands_in_the_way_of_a_fork(tmp_path, keys, wanted):
@@ -186,6 +187,18 @@ jobs:
     message = "${{ job.reached-by-forks }} ${{ job.behind-label }}"
     (found,) = findings(tmp_path, text, "job", False, where="job.id == 'it'", message=message)
     assert found.message == wanted
+
+
+@pytest.mark.parametrize(("test", "wanted"), [("", ["test"]), ("!", [])])
+def test_a_comment_on_an_issue_comes_from_no_fork(tmp_path, test, wanted):
+    text = f"on: issue_comment\nif: '{test}github.event.issue.pull_request'"
+    assert places(tmp_path, text, "job", "!job.reached-by-forks") == wanted
+
+
+def test_several_cells_name_one_leg(tmp_path):
+    text = "strategy: {matrix: {a: [1, 2], b: [3, 4], c: [5, 6]}}"
+    (found,) = findings(tmp_path, text, "job", "matrix.a != 1 || matrix.b != 4", message="no")
+    assert found.message == "no (with `matrix.a` as `1` and `matrix.b` as `4`)"
 
 
 def test_a_branch_is_judged_in_the_legs_that_take_it(tmp_path):

@@ -234,7 +234,13 @@ def is_behind_label(subject: Subject, run: JobRun | StepRun) -> Value:
         # Code that is out of sight may be what reads the labels.
         if value.truth is None and (is_scripted or any(_may_read_labels(each.name) for each in outputs)):
             return UNKNOWN
-    return FALSE
+    # So may the code that makes a matrix, and leaves it empty.
+    return FALSE if all(link.owner.matrix(link.job).size is not None for link in _links(subject)) else UNKNOWN
+
+
+def _links(subject: Subject) -> list[JobRun]:
+    """The callers, and the job."""
+    return [*subject.run.workflow_run.chain, subject.run]
 
 
 def _may_read_labels(action_output: str) -> bool:
@@ -247,7 +253,19 @@ def is_reached_by_forks(subject: Subject, run: JobRun | StepRun) -> Value:
         return ELSEWHERE
     if not (trust.runs_fork_code or trust.needs_review) or any(gate.keeps_forks_out for gate in trust.gates):
         return FALSE
+    if trust.event == "issue_comment" and _is_for_issues_only(subject):
+        return FALSE
     return UNKNOWN if may_test_for_forks(subject.facts, run) else TRUE
+
+
+def _is_for_issues_only(subject: Subject) -> bool:
+    """Whether an `if` on the way to the job is false for a comment on a pull request."""
+    assumed: dict[tuple[str, ...], Value] = {("github", "event", "issue", "pull_request"): Value.of(Object({}))}
+    return any(
+        job.condition and Place(link.owner.header(job), assuming=assumed).value(job.condition).truth is False
+        for link in _links(subject)
+        for job in (link.job, *subject.facts.graph(link.job.workflow).ancestors(link.job))
+    )
 
 
 def is_privileged(subject: Subject) -> Value:

@@ -28,7 +28,9 @@ def scenario_name(judged: list[Judged]) -> str:
         values = dict.fromkeys(aspect(*each) for each in holding)
         left = [each for each in others if aspect(*each) in values]
         if None not in values and len(left) < len(others):
-            parts.append(f"{phrase} {listing(filter(None, values), 'or', 3)}")
+            is_second_cell = bool(parts) and parts[-1].startswith("with") and phrase.startswith("with")
+            start = f"{parts.pop()} and{phrase.removeprefix('with')}" if is_second_cell else phrase
+            parts.append(f"{start} {listing(filter(None, values), 'or', 3)}")
             others = left
     return ", ".join(parts)
 
