@@ -28,6 +28,9 @@ inputs:
   policy:
     description: A config to impose, as if the repository's own extended it. A path, or OWNER/NAME/PATH@REF.
     default: ""
+  plugins:
+    description: Packages with more rules to install, one pip requirement a line.
+    default: ""
   args:
     description: More options for wflint, separated by spaces or line breaks.
     default: ""
@@ -50,13 +53,16 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ inputs.python }}
+        PLUGINS: ${{ inputs.plugins }}
         ARGS: ${{ inputs.args }}
       run: |
         extras=pyflakes
         if [[ "$ARGS" == *--shellcheck* ]] && ! command -v shellcheck > /dev/null; then extras+=,shellcheck; fi
         # Without -I, a `venv` module in the checkout would be run.
         "$PYTHON" -I -m venv "$RUNNER_TEMP/wflint"
-        "$RUNNER_TEMP"/wflint/[bS]*/pip install --quiet --disable-pip-version-check "${GITHUB_ACTION_PATH}[$extras]"
+        printf '%s\n' "$PLUGINS" > "$RUNNER_TEMP/wflint/plugins.txt"
+        "$RUNNER_TEMP"/wflint/[bS]*/pip install --quiet --disable-pip-version-check "${GITHUB_ACTION_PATH}[$extras]" \
+          --requirement "$RUNNER_TEMP/wflint/plugins.txt"
 
     - name: Lint
       id: lint

@@ -151,6 +151,11 @@ def test_what_hides_nothing_is_free_but_naming_the_rule_is_not(tmp_path):
     assert {each.severity for each in found} == {"error"}
 
 
+def test_the_default_profile_is_no_attempt_on_a_rule_that_enforce_turns_on(tmp_path):
+    found = lint_path(lay(tmp_path, EXTENDS + "profile: default"))
+    assert (enforced(found), refused(found)) == (BOTH, [])
+
+
 def test_a_repository_may_tighten(tmp_path):
     config = f"{EXTENDS}runners: {{big: {{accelerator: nvidia}}}}\nseverity: {{{PIN}: error}}"
     found = lint_path(lay(tmp_path, config, text="# wflint: ignore-file[house]\n" + BAD.replace("gpu-a100", "big")))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -143,7 +144,10 @@ def test_the_action_annotates_summarises_and_gates(source, tmp_path):
         )
 
     install, lint = action["runs"]["steps"]
-    installed = run_step(install, python=sys.executable)
+    project, code = re.findall(r"(?ms)^```(?:toml|python)\n(.*?)^```$", (ROOT / "docs/plugins.md").read_text())[:2]
+    plugin = write(tmp_path / "plugin", {"pyproject.toml": project, "acme_rules.py": code})
+    write(app.parent, {"venv.py": "raise SystemExit('the checkout was run')"})
+    installed = run_step(install, python=sys.executable, plugins=f"{plugin.as_uri()}\n")
     assert installed.returncode == 0, installed.stderr
     done = run_step(lint, paths=f"{app.name}\n")
     assert (done.returncode, done.stdout[:13]) == (1, "::error file="), done.stderr
@@ -151,5 +155,6 @@ def test_the_action_annotates_summarises_and_gates(source, tmp_path):
     assert (tmp_path / "GITHUB_OUTPUT").read_text() == f"sarif-file={tmp_path}/wflint.sarif\n"
     assert json.loads((tmp_path / "wflint.sarif").read_text())["runs"][0]["results"]
     assert run_step(lint, paths=app.name, **{"fail-on": "never"}).returncode == 0
+    assert run_step(lint, paths=app.name, args="--select acme").returncode == 0
     assert run_step(lint, paths=app.name, args="--pyflakes").returncode == 1
     assert run_step(lint, paths=app.name, args="--ignore\nneeds").stdout == ""

@@ -62,7 +62,9 @@ class Attempts:
             yield from self._last("min-severity", "`min-severity` cannot hide")
         if reaches(severity, self._mandate.config.fail_on) and not reaches(shown_as, config.fail_on):
             yield from self._last("fail-on", "`fail-on` cannot let a run pass despite")
-        if id not in config.rules.expand(config.values.get("select") or [config.values.get("profile", "default")]):
+        # Nobody need select a strict rule that only `enforce` turns on.
+        is_expected = id in self._mandate.config.chosen or not reported.rule.is_strict
+        if is_expected and id not in config.selected:
             key = "select" if config.values.get("select") else "profile"
             yield from self._last(key, f"{code(key)} cannot leave out")
         if shown_as is not Severity.ERROR and (mark := self._examination.generated.mark(reported.span.file)):

@@ -135,11 +135,9 @@ def _is_many(known: Known) -> bool:
     return known.places > 1 or known.traits.jobs > 1
 
 
-def pair_up(
-    earlier: Sequence[Known], now: Sequence[Known], repository: Repository, rules: RuleSet | None = None
-) -> dict[int, Pair]:
+def pair_up(earlier: Sequence[Known], now: Sequence[Known], repository: Repository, rules: RuleSet) -> dict[int, Pair]:
     """For each position in `now`, the earlier finding that it continues. `repository` is as it is now."""
-    matcher = _Matcher(earlier, now, repository, rules or RuleSet())
+    matcher = _Matcher(earlier, now, repository, rules)
     matcher.run()
     return matcher.pairs
 

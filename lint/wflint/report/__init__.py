@@ -11,13 +11,10 @@ FORMATS = ("text", "concise", "json", "sarif", "github", "markdown")
 
 
 class Report(NamedTuple):
-    """`named` holds the rules that `--select` asked for, whose notes the text shows in full."""
-
     diagnostics: list[Diagnostic]
     outcomes: list[Outcome]
     colour: bool = False
     is_from_disk: bool = True
-    named: frozenset[str] = frozenset()
 
 
 def render(report: Report, format: str) -> str:

@@ -19,7 +19,7 @@ from wflint.source.file import SourceFile
 class Config:
     """`values` has passed the schema. It holds the files' keys with the flags laid over them.
 
-    `chosen` are the rules that these select, and `enabled` adds those that are enforced.
+    `chosen` are the `selected` rules less the ignored ones, and `enabled` adds those that are enforced.
     """
 
     def __init__(
@@ -41,8 +41,8 @@ class Config:
         self.settings = Settings(values)
         self.fail_on: str = values.get("fail-on", "warning")
         self.min_severity = Severity(values["min-severity"]) if "min-severity" in values else None
-        select = values.get("select") or [values.get("profile", "default")]
-        self.chosen = rules.expand(select) - rules.expand(values.get("ignore", []))
+        self.selected = rules.expand(values.get("select") or [values.get("profile", "default")])
+        self.chosen = self.selected - rules.expand(values.get("ignore", []))
         self.enabled = self.chosen.union(*(mandate.ids for mandate in mandates))
         # An id beats its area.
         overrides = sorted(values.get("severity", {}).items(), key=lambda item: "/" in item[0])
