@@ -21,8 +21,8 @@ READERS: dict[str, Callable[..., Any]] = {}  # all that a stored reading can nam
 class Readings:
     """Without `is_sure`, the run depends on something that cannot be read again. `masks` hide its credentials."""
 
-    def __init__(self) -> None:
-        self.answers: dict[Reading, str] = {}
+    def __init__(self, answers: dict[Reading, str] | None = None) -> None:
+        self.answers = answers or {}
         self.is_sure = True
         self.masks: list[Callable[[str], str]] = []
 

@@ -119,7 +119,13 @@ def command(
         rewrites_baseline=any(rewrites.values()),
     )
     check_selectors(targets, options)
+    is_repeatable = piped is None and not (fix or diff or broken_callers or options.rewrites_baseline)
+    is_cached = is_repeatable and replay.is_wanted()
     work: Callable[..., Outcome] = lint_target
+    if is_cached and len(targets) > 1:
+        from wflint.engine.cache.outcomes import lint_or_recall
+
+        work = lint_or_recall
     if options.since:
         from wflint.engine.changes import lint_change, lint_with_broken_callers
 
@@ -153,8 +159,7 @@ def command(
 
     with transcript() as writes:
         code = report(outcomes)
-    is_repeatable = piped is None and not (fix or diff or broken_callers or options.rewrites_baseline)
-    if is_repeatable and replay.is_wanted():
+    if is_cached:
         for path in filter(None, (output, sarif, markdown)):
             disk.is_folder(path)  # click refuses one, so the answer depends on it
         if not options.since:

@@ -46,10 +46,7 @@ def cached(arguments: list[str], run: Callable[[], int]) -> int:
     with recording() as readings:
         code = run()
     if _offered and code != 2:
-        from wflint.engine.redaction import without_credentials
-
-        if without_credentials(line := " ".join(arguments)) == line:  # a report may repeat an argument
-            entry.keep(readings, _offered[0])
+        entry.keep(readings, _offered[0], arguments)  # a report may repeat an argument
     return code
 
 

@@ -14,6 +14,7 @@ from wflint.engine.linting import Options, Outcome, as_reported, find_all, lint_
 from wflint.engine.matching import Known, new_or_worse, pair_up
 from wflint.engine.targets import Target
 from wflint.errors import UsageError
+from wflint.project.answers import ANY_DELETION
 from wflint.project.change import Change
 from wflint.project.repository import ACTION_FILES, WORKFLOWS, YAML_SUFFIXES, Repository
 from wflint.readings import recording
@@ -89,6 +90,8 @@ def judge(
     after.facts.before = before.facts
     outcome = find_all(after.facts, after.config, target, options)
     new, old, mended = outcome.diagnostics, outcome.diagnostics[:0], 0
+    if after.config.settings.omits_rules:  # with all rules on, some rule asks for each file whose loss would be found
+        now.asked.add(ANY_DELETION)
     is_alike = answers_alike(change, before.facts.repository, now)
     for side in (before, *(_old_side(each, target, options, after) for each in change.merged_in(now))):
         is_same = side is before and is_alike

@@ -10,6 +10,7 @@ from wflint.project.repository import Repository
 from wflint.project.revision import Revision
 
 Question = tuple[str, str]
+ANY_DELETION = ("any_deletion", "")  # among the questions, it says that the loss of any file may be a finding
 
 
 class _Answers:
@@ -50,6 +51,6 @@ class _Answers:
 def digest_of_answers(repository: Repository, questions: Iterable[Question], by_id: bool = False) -> str:
     """With `by_id`, git's id of a file stands for what is in it, which is quicker, but no working tree can compare."""
     answers, digest = _Answers(repository, by_id), sha256()
-    for question in sorted(questions):
+    for question in sorted({*questions} - {ANY_DELETION}):
         digest.update(repr(answers.to(*question)).encode(errors="backslashreplace"))
     return digest.hexdigest()

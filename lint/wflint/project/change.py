@@ -9,7 +9,17 @@ from shlex import quote
 from typing import NamedTuple
 
 from wflint.errors import UsageError
-from wflint.project.git import Blobs, GitFailure, commit_of, git, git_text, is_shallow, run_git, settings_as_variables
+from wflint.project.git import (
+    Blobs,
+    GitFailure,
+    commit_of,
+    git,
+    git_folder_and_commit,
+    git_text,
+    is_shallow,
+    run_git,
+    settings_as_variables,
+)
 from wflint.project.repository import Repository
 from wflint.project.revision import Revision, TreeEntry
 from wflint.source.file import MAX_BYTES, SourceFile
@@ -45,11 +55,10 @@ class Change:
         self.since = since
         self._unsaved = unsaved
         self._blobs = Blobs(root)
-        self._git_folder = git_text(root, "rev-parse", "--absolute-git-dir")
+        self._git_folder, self._tip = git_folder_and_commit(root, since.to or "HEAD")
         if not self._git_folder:
             reason = Repository(root).git_fault or f"git finds no repository at {root}, or is not installed"
             raise UsageError(f"there is no change to judge: {reason}")
-        self._tip = self._commit(since.to or "HEAD")
         if since.to and not self._tip:
             raise self._unknown(since.to)
         self.base = self._merge_base()
@@ -107,7 +116,8 @@ class Change:
 
     def _entries(self, commit: str | None) -> dict[str, TreeEntry]:
         lines = (line.partition("\t") for line in (self._git("ls-tree", "-r", "-z", commit) if commit else ()))
-        return {name: TreeEntry(head[:6], head.rpartition(" ")[2]) for head, _, name in lines}
+        make, id_at = TreeEntry._make, -len(commit or "")
+        return {name: make((head[:6], head[id_at:])) for head, _, name in lines}
 
     @cached_property
     def _old_entries(self) -> dict[str, TreeEntry]:
@@ -158,9 +168,13 @@ class Change:
     def after(self) -> Repository:
         if not (self.since.is_staged or self.since.to):
             return Repository(self.root, self._unsaved)
-        entries = self._old_entries | {name: edit.entry for name, edit in self.edits.items()}
-        kept = {name: entry for name, entry in entries.items() if entry}
-        return Revision(self.root, kept, self._blobs, unsaved=self._unsaved)
+        entries = dict(self._old_entries)
+        for name, edit in self.edits.items():
+            if edit.entry:
+                entries[name] = edit.entry
+            else:
+                entries.pop(name, None)
+        return Revision(self.root, entries, self._blobs, unsaved=self._unsaved)
 
     def before(self, after: Repository) -> Revision:
         """The old side, sharing with the new one what did not change."""

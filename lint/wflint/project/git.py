@@ -114,6 +114,13 @@ def commit_of(folder: Path, ref: str) -> str:
     return git_text(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
 
 
+def git_folder_and_commit(folder: Path, ref: str) -> tuple[str, str]:
+    """As `commit_of`, with the absolute path of the clone's `.git` from the same process. Empty where unknown."""
+    arguments = "--absolute-git-dir", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}"
+    git_folder, _, commit = git_text(folder, "rev-parse", *arguments).rpartition("\n")
+    return git_folder or git_text(folder, "rev-parse", "--absolute-git-dir"), commit
+
+
 def is_shallow(folder: Path) -> bool:
     return git_text(folder, "rev-parse", "--is-shallow-repository") == "true"
 
@@ -127,12 +134,10 @@ def settings_as_variables(settings: Mapping[str, str]) -> dict[str, str]:
     return variables
 
 
-def ask_git(
-    folder: Path, *arguments: str, variables: Mapping[str, str] = {}, last_good_code: int = 0
-) -> Callable[[], bytes | None]:
+def ask_git(folder: Path, *arguments: str, last_good_code: int = 0) -> Callable[[], bytes | None]:
     """As `git`, but it works in the background until the result is called."""
     try:
-        process = _start(folder, arguments, False, variables)
+        process = _start(folder, arguments, online=False)
     except GitFailure:
         return lambda: None
 

@@ -1,7 +1,6 @@
 """Make a run's readings again. Where all the answers are the same, so is all that the run found."""
 
-from collections.abc import Callable, Mapping
-from hashlib import sha256
+from collections.abc import Callable
 from pathlib import Path
 
 import wflint.project.programs  # these modules declare readers
@@ -11,25 +10,26 @@ from wflint.project.git_questions import BATCHES
 from wflint.readings import READERS, Reading, spelt
 
 
-def digest_of_readings(answers: Mapping[Reading, str]) -> str:
-    return sha256(ascii(sorted(answers.items())).encode()).hexdigest()
+def is_for_git(reading: Reading) -> bool:
+    return reading[0] in BATCHES
 
 
-def read_again(readings: list[Reading]) -> Callable[[], str]:
-    """Sets git to work. The result waits for it, and gives the digest of today's answers."""
-    groups: dict[Reading, list[str]] = {}
-    for reading in readings:
-        if reading[0] in BATCHES:
-            groups.setdefault(reading[:2], []).append(reading[2])
+def ask_disk_again(readings: list[Reading]) -> dict[Reading, str]:
+    """Today's answers to those that are not for git."""
+    return {reading: _answer(*reading) for reading in readings}
+
+
+def ask_git_again(readings: list[Reading]) -> Callable[[], dict[Reading, str]]:
+    """Starts a process for each kind of question, all at once. The result waits for them, and gives the answers."""
+    groups: dict[tuple[str, str], list[str]] = {}
+    for kind, folder, name in readings:
+        groups.setdefault((kind, folder), []).append(name)
     pending = {(kind, folder): BATCHES[kind](Path(folder), names) for (kind, folder), names in groups.items()}
-
-    def digest() -> str:
-        answers = {reading: _answer(*reading) for reading in readings if reading[0] not in BATCHES}
-        for group, wait in pending.items():
-            answers |= {(*group, name): spelt(answer) for name, answer in zip(groups[group], wait(), strict=True)}
-        return digest_of_readings(answers)
-
-    return digest
+    return lambda: {
+        (*group, name): spelt(answer)
+        for group, wait in pending.items()
+        for name, answer in zip(groups[group], wait(), strict=True)
+    }
 
 
 def _answer(reader: str, *arguments: str) -> str:

@@ -1,1 +1,1 @@
-"""Results kept between runs. The command asks here before it imports anything that parses, so all of it is light."""
+"""Results kept between runs. All but `outcomes` is light, as the command asks before it imports what parses."""

@@ -1,9 +1,7 @@
 """Tell, without a dry run, that a change touches nothing that a run would read."""
 
-from collections.abc import Iterable
-
 from wflint.engine.cache.entry import Entry
-from wflint.project.answers import Question, digest_of_answers
+from wflint.project.answers import ANY_DELETION, Question, digest_of_answers
 from wflint.project.change import Change
 from wflint.project.repository import UNREAD_SUFFIXES, Repository
 from wflint.readings import Readings
@@ -16,8 +14,7 @@ def remember(last_run: Entry, change: Change, after: Repository, readings: Readi
         digest = digest_of_answers(after, questions, change.is_in_git)
         # The questions say more narrowly what the list of files was needed for.
         readings.answers.pop(("tracked", str(change.root), ""), None)
-        readings.check_for_credentials(argument for _, argument in questions)
-        last_run.keep(readings, [questions, digest])
+        last_run.keep(readings, [questions, digest], (argument for _, argument in questions))
 
 
 def is_untouched(change: Change, last_run: Entry) -> bool:
@@ -31,20 +28,27 @@ def is_untouched(change: Change, last_run: Entry) -> bool:
     if (recalled := last_run.recall()) is None:
         return False
     questions = [(question, argument) for question, argument in recalled[0]]
-    if _reads_any(questions, change.edits):
+    if _is_touched(questions, change):
         return False
     after = change.after
-    sides = after, change.before(after)
-    return all(digest_of_answers(side, questions, change.is_in_git) == recalled[1] for side in sides)
+    before = change.before(after)
+    if any(digest_of_answers(side, questions, change.is_in_git) != recalled[1] for side in (after, before)):
+        return False
+    # An answer may have taken new questions, as about an `action.yml` that is no action. A run would count those.
+    after.asked.difference_update(questions)
+    return answers_alike(change, before, after)
 
 
 def answers_alike(change: Change, before: Repository, after: Repository) -> bool:
     """Whether the old side answers all that a run has just asked of the new one alike, and so has its findings."""
     questions = sorted(after.asked)
-    if _reads_any(questions, change.edits):
+    if _is_touched(questions, change):
         return False
     return len({digest_of_answers(side, questions, change.is_in_git) for side in (before, after)}) == 1
 
 
-def _reads_any(questions: list[Question], names: Iterable[str]) -> bool:
-    return not {argument for question, argument in questions if question == "text"}.isdisjoint(names)
+def _is_touched(questions: list[Question], change: Change) -> bool:
+    """As far as the names of the files tell."""
+    if ANY_DELETION in questions and any(edit.entry is None for edit in change.edits.values()):
+        return True
+    return not {argument for question, argument in questions if question == "text"}.isdisjoint(change.edits)

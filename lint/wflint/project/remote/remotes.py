@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from wflint import disk
 from wflint.model.uses import Uses
 from wflint.project.git import GitFailure
 from wflint.project.remote.refs import Refs
@@ -109,7 +110,7 @@ class Remotes:
             return False
         if isinstance(tree.files, Snapshot):
             return not tree.files.is_unreadable
-        return self.settings.uses_working_trees and tree.files.root.is_dir()
+        return self.settings.uses_working_trees and disk.is_folder(tree.files.root)
 
     def prefetch(self, references: Iterable[Uses]) -> None:
         """Ask the servers in parallel, a thread for each repository."""

@@ -118,6 +118,5 @@ def sharing_run(dry_run: DryRun, workflow: Workflow) -> list[Workflow | Action]:
 
 @analysis
 def deletes_files(after: DryRun, before: DryRun) -> bool:
-    # The record of a run must cover each file whose loss would be found. With all rules on, others ask for those.
-    files = after.repository.files if after.settings.omits_rules else after.repository.listing
-    return not set(files).issuperset(before.repository.listing)
+    # No question of the run's record: `engine/changes.py` sees to it that the record covers deletions.
+    return not set(after.repository.listing).issuperset(before.repository.listing)
