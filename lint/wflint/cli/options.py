@@ -27,30 +27,36 @@ _Command = Callable[..., Any]
 
 
 def _selectors(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> list[str] | None:
-    return [name for text in given for name in text.replace(",", " ").split()] or None
+    names = [name for text in given for name in text.replace(",", " ").split()]
+    plugins, faults = installed()
+    for name in names:
+        if not (faults or _needs_config(name)) and (complaint := RuleSet(plugins).complaint_about(name)):
+            raise click.BadParameter(complaint)
+    return names or None
+
+
+def _needs_config(name: str) -> bool:
+    return name.partition("/")[0] in ("house", "policy")
 
 
 def check_selectors(targets: list[Target], options: Options) -> None:
-    """Each name in `--select` and `--ignore` must be known in one of the repositories at least."""
-    given = {name: flag for flag in ("ignore", "select") for name in options.flags.get(flag, ())}
-    if not (unknown := [name for name in given if name not in registry.PROFILES and not registry.selected_by(name)]):
+    """Each house rule in `--select` and `--ignore` must be known in one of the repositories at least."""
+    given = {name: flag for flag in ("ignore", "select") for name in options.flags.get(flag, ()) if _needs_config(name)}
+    # To look into a piped config would use it up.
+    if not given or (options.config and disk.is_stream(options.config)):
         return
     siblings = {name: str(target.root) for target in reversed(targets) if (name := target.open().name)}
-    added: list[Rule] = list(installed()[0])
-    if options.config and disk.is_stream(options.config):
-        # To look into such a config would use it up.
-        targets, unknown = [], [name for name in unknown if name.partition("/")[0] != "house"]
+    added: list[Rule] = []
     for target in targets:
         try:
-            config = load_config(target.open(), options.config, options.flags, siblings)
+            added += load_config(target.open(), options.config, options.flags, siblings).rules.added.values()
         except UsageError:
             return  # the run reports it, and that config may have had the rule
-        added += config.rules.added.values()
-        if config.faults or all(map(RuleSet(added).selected_by, unknown)):
+        if all(map(RuleSet(added).selected_by, given)):
             return
-    for name in unknown:
+    for name, flag in given.items():
         if complaint := RuleSet(added).complaint_about(name):
-            raise click.BadParameter(complaint, param_hint=f"'--{given[name]}'")
+            raise click.BadParameter(complaint, param_hint=f"'--{flag}'")
 
 
 def config_here(config: Path | None, settings: Mapping[str, Any]) -> Config:
