@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from importlib.machinery import PathFinder
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -110,7 +109,7 @@ def _files_of(info: str) -> Iterator[str]:
 
 def _places_of(module: str) -> list[str]:
     """The file or the folders of a top-level module. Some editable installs bring a finder of their own."""
-    for finder in (PathFinder, *sys.meta_path) if module.isidentifier() else ():
+    for finder in sys.meta_path if module.isidentifier() else ():
         with suppress(Exception):
             if spec := finder.find_spec(module, None):
                 return list(spec.submodule_search_locations or filter(None, [spec.origin]))

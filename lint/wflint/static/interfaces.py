@@ -89,7 +89,8 @@ def interface_of(action: Action) -> Interface:
 
 
 def _described_interface(described: entries.ActionInterface) -> Interface:
-    lists = [described.get(key, []) for key in ("required", "deprecated", "booleans", "strict")]
+    lists = [described.get("required", []), described.get("deprecated", [])]
+    lists += [described.get("booleans", []), described.get("strict", [])]
     required, deprecated, booleans, strict = ({name.lower() for name in names} for names in lists)
     names = {name.lower(): name for names in (*lists, described.get("inputs", [])) for name in names}
     return Interface(
