@@ -136,6 +136,12 @@ def test_a_value_from_a_caller_is_reported_there(tmp_path, proof):
     assert [reported_text(each) for each in found.related] == ["${{ inputs.minutes }}"]
 
 
+def test_a_finding_that_a_caller_causes_points_back_at_it(tmp_path):
+    (found,) = findings(tmp_path, CALLED, "job", "job.environment", where="inputs.minutes > 30")
+    assert (found.repository_path, reported_text(found.location)) == (".github/workflows/run.yml", "run")
+    assert [(reported_text(each), each.message) for each in found.related] == [("slow", "called from here")]
+
+
 def test_a_command_in_a_script_has_the_trail_from_its_step(tmp_path):
     text = CHECKOUT + "- run: bash a.sh\n# file: a.sh\n. ./b.sh\n# file: b.sh\npython -m pip install x\n"
     (found,) = findings(tmp_path, text, "command", False, where="command.program == 'pip'")

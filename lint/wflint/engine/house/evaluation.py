@@ -101,8 +101,9 @@ class _Constant(Term):
 
 class _Reference(Term):
     def __init__(self, written: Reference, name: str, *keys: Term) -> None:
-        self.property, size = property_at(written.path) or (None, 1)
-        super().__init__(*keys[size - 1 :])
+        found = property_at(written.path)
+        super().__init__(*keys[found[1] - 1 :] if found else keys)
+        self.property = found[0] if found else None
         self.context, self.path, self.name = written.path[0], written.name, name
         self._last: tuple[Subject | None, Value] = None, UNKNOWN  # as a finding asks again for its cause
 

@@ -59,7 +59,7 @@ def concurrency(subject: Subject, section: Concurrency | None) -> Value:
 
 
 def switch(subject: Subject, text: Text | None, default: bool = False) -> Value:
-    return as_setting(subject.place.value(text)) if text else answer(default)
+    return as_setting(subject.run.value(text)) if text else answer(default)
 
 
 def settings(subject: Subject, *tables: Table) -> Value:

@@ -8,7 +8,7 @@ from wflint.effects.resolver import as_written
 from wflint.engine.house import commands, steps
 from wflint.engine.house.evaluation import Read, Term, is_decided_elsewhere, prepare
 from wflint.engine.house.readings import UNSET, Subject, Unset, place_of, shown
-from wflint.engine.house.scenario_names import scenario_name
+from wflint.engine.house.scenario_names import scenario_name, ways_in
 from wflint.expr.values import FALSE, Array, Object
 from wflint.project.project import analysis
 from wflint.queries.security.secret_reach import resolutions
@@ -90,8 +90,11 @@ class Judge:
             for run in runs
         ]
         for span, finding in first.items():
-            name = scenario_name([(run, site, (span, finding.message) in found) for run, site, found in judged])
-            yield finding._replace(message=f"{finding.message} ({name})") if name else finding
+            outcomes = [(run, site, (span, finding.message) in found) for run, site, found in judged]
+            name = scenario_name(outcomes)
+            calls = [each for each in ways_in(outcomes) if each.span.file is not span.file]
+            message = f"{finding.message} ({name})" if name else finding.message
+            yield finding._replace(message=message, related=[*finding.related, *calls])
 
     def _in_one(self, run: JobRun, site: Site | None, facts: Facts) -> list[Finding]:
         step = StepRun(run, site) if site else None

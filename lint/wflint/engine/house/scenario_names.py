@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from wflint.api import JobRun, code, listing
+from wflint.api import JobRun, Label, code, listing
 from wflint.scenarios.timeline import Site
 from wflint.static.matrix import Leg
 
+_MAX_NAMED = 3
 Judged = tuple[JobRun, Site | None, bool]  # with whether the finding holds there
 _Aspect = Callable[[JobRun, Site | None], str | None]
 
@@ -23,16 +24,26 @@ def scenario_name(judged: list[Judged]) -> str:
     ]
     if any(_caller(*each) for each in holding):
         aspects[:2] = aspects[1::-1]
-    parts = []
+    parts: list[str] = []
     for phrase, aspect in aspects:
         values = dict.fromkeys(aspect(*each) for each in holding)
         left = [each for each in others if aspect(*each) in values]
         if None not in values and len(left) < len(others):
             is_second_cell = bool(parts) and parts[-1].startswith("with") and phrase.startswith("with")
             start = f"{parts.pop()} and{phrase.removeprefix('with')}" if is_second_cell else phrase
-            parts.append(f"{start} {listing(filter(None, values), 'or', 3)}")
+            parts.append(f"{start} {listing(filter(None, values), 'or', _MAX_NAMED)}")
             others = left
     return ", ".join(parts)
+
+
+def ways_in(judged: list[Judged]) -> list[Label]:
+    """The first calls that lead to the finding. They tie one in a shared file to those who cause it."""
+    holding = [(run, site) for run, site, holds in judged if holds]
+    if any(_caller(*each) is None for each in holding):
+        return []
+    callers = [run.owner.chain[0].job.span for run, _ in holding if run.owner.chain]
+    callers += [site.callers[-1].step.span for _, site in holding if site and site.callers]
+    return [span.label("called from here") for span in dict.fromkeys(callers)][:_MAX_NAMED]
 
 
 def _event(run: JobRun, _: Site | None) -> str | None:

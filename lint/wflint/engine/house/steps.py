@@ -22,7 +22,7 @@ from wflint.engine.house.readings import (
     listed,
     mapped,
 )
-from wflint.expr.values import UNKNOWN
+from wflint.expr.values import FALSE, UNKNOWN
 from wflint.model.text import Table
 from wflint.queries.containers.tags import is_made_in_job
 from wflint.queries.security.secret_values import Secret
@@ -80,6 +80,11 @@ def timeout(subject: Subject) -> Value:
         return own.value
     minutes = Timeout.of_job(subject.run).asked
     return Unset(lambda: _outermost(subject.step).step.span, UNKNOWN if minutes is None else Value.of(float(minutes)))
+
+
+def ignores_failure(subject: Subject) -> Value:
+    text = subject.step.step.continue_on_error
+    return as_setting(subject.step.value(text)) if text else FALSE
 
 
 def shell(subject: Subject) -> Value:
