@@ -25,7 +25,9 @@ def named(name: str) -> Value:
 def is_command(subject: Subject) -> bool:
     """False for a bare assignment, for a dead branch, and for a computed program that follows as what it came to."""
     found = subject.command
-    return bool(found.words) and bool(found.name or found.inner is None) and not is_passed_over(_flow(subject), found)
+    if not found.words or not (found.name or found.inner is None):
+        return False
+    return not (found.frame.caller or found.command.blocks) or not is_passed_over(_flow(subject), found)
 
 
 def commands_of(subject: Subject) -> Iterator[Value]:
@@ -165,8 +167,10 @@ def file(subject: Subject) -> Value:
 
 
 def _image_of(start: ContainerStart, subject: Subject) -> Value:
-    """A container's image, at the word of the command that names it."""
-    for value in _values(subject, subject.command.words[1:]):
+    """A container's image, at the word of the command that names it: the last before what the container runs."""
+    words = subject.command.words[1:]
+    end = words.index(start.command[0]) if start.command and start.command[0] in words else len(words)
+    for value in _values(subject, words[:end][::-1]):
         if value.display == start.image and value is not MORE:
             return value
     return known(Unknown("string"), lambda: subject.span)

@@ -40,6 +40,7 @@ class Judge:
         self._where = _prepared(terms.where) if terms.where else None
         self._require = _prepared(terms.require)
         self._message, self._help = _pieces(terms.message), _pieces(terms.help)
+        self._usual_help = {is_doubt: _usual_help(terms, is_doubt) for is_doubt in (False, True)}
         read = {each.name for text in (terms.where, terms.require) if text for each in text.references}
         self._of_uses = [name for name in _OF_USES if f"step.{name}" in read]
         self._plain_keys = [key for key in _ABSENT if f"step.{key}" in read]
@@ -123,13 +124,14 @@ class Judge:
 
     def _finding(self, subject: Subject, read: Read | None, is_doubt: bool) -> Finding:
         about = read.subject if read else subject
-        span = (place_of(read.value) if read else None) or about.span
+        place = place_of(read.value) if read else None
+        span = place or about.span
         message = _filled(self._message, about) or self._terms.usual_message
         if is_doubt:
             unknown = code(read.name) if read else "that"
             message = f"{message.removesuffix('.')}, and {unknown} cannot be worked out here"
-        help = _filled(self._help, about) or _usual_help(self._terms, is_doubt)
-        related = list(_evidence(subject, read, span))
+        help = _filled(self._help, about) or self._usual_help[is_doubt]
+        related = list(_evidence(subject, read, span)) if place or about is not subject else []
         return Finding(message, span.label(_remark(read)) if read and not is_doubt else span, help, related)
 
 

@@ -165,9 +165,10 @@ def images(subject: Subject) -> Iterator[Value]:
     run, uses = subject.step, subject.step.step.uses
     if uses and uses.kind == "docker":
         yield Placed(uses.path, lambda: uses.text.span)
-    for effect in RunContainer.each(run):
+    resolved = run.resolved
+    for effect in RunContainer.each(run) if RunContainer.__name__ in resolved.effects else ():
         image = commands.image(subject._replace(invocation=effect.invocation))
         if image.truth is not False and not is_made_in_job(effect, image.display):
             yield image
-    for each in filter(commands.pulls_image, run.resolved.invocations):
+    for each in filter(commands.pulls_image, resolved.invocations):
         yield commands.image(subject._replace(invocation=each))

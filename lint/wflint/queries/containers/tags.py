@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from wflint.catalog.runners import is_plain_image
 from wflint.effects.dry_run import DryRun
+from wflint.effects.flow.script_flow import ScriptFlow
 from wflint.effects.kinds.code import Opaque, UseProgram
 from wflint.effects.kinds.devices import RunContainer
 from wflint.effects.kinds.images import BuildImage, entries_of
@@ -68,12 +69,16 @@ def is_made_in_job(command: RunContainer, image: str) -> bool:
     """Whether the job may have built, named or loaded the image before it runs it, so that no registry is asked."""
     lines = [line for build in BuildImage.before(command) for line in entries_of(build.tags)]
     names = [tag for line in lines for tag in line.value.display.split(",")]
-    for use in (use for use in UseProgram.before(command) if use.invocation.name == command.invocation.name):
-        given = [*use.invocation.subcommands, *use.invocation.operands]
-        verbs = {word.literal for word in given[:2]}
-        if "load" in verbs:
-            return True
-        names += [use.flow.word(given[-1]).display] if verbs & {"commit", "tag", "import"} else []
+    for run in (*command.run.earlier, command.run):
+        for each in run.resolved.invocations:
+            if each.name != command.invocation.name or (run.site.order, each.index) >= command.order:
+                continue
+            given = [*each.subcommands, *each.operands]
+            verbs = {word.literal for word in given[:2]}
+            if "load" in verbs:
+                return True
+            if verbs & {"commit", "tag", "import"}:
+                names.append(ScriptFlow(run.place, each.frame).word(given[-1]).display)
     return any(name in ("?", _parts(image)[0]) for name, _ in map(_parts, names))
 
 
