@@ -133,10 +133,10 @@ def test_text_from_a_file_stays_text(tmp_path, format):
 
 
 def test_sarif_messages_read_back_as_they_were_meant(tmp_path):
-    repository(tmp_path, BROKEN.replace("biuld", "'{0}-{{a}}'"))
+    repository(tmp_path, BROKEN.replace("biuld", r"'{0}-{{a}}[1]\d'"))
     texts = [each["message"]["text"] for each in json.loads(report(tmp_path, "sarif"))["runs"][0]["results"]]
     meant = [each["message"] for each in json.loads(report(tmp_path, "json"))["findings"]]
-    assert "{0}-{{a}}" in meant[0]
+    assert r"{0}-{{a}}[1]\d" in meant[0]
     # SARIF's placeholders and escapes are those of `str.format`.
     assert [text.format().partition("\n")[0] for text in texts] == meant
 

@@ -76,9 +76,13 @@ def _plain(item: Any) -> dict[str, Any]:
     }
 
 
-def _escaped(text: str) -> str:
-    """In a message, `[text](target)` is a link and `{0}` a placeholder. A brace is written twice, as CodeQL does."""
-    return re.sub(r"([\\\[\]])", r"\\\1", inert(text)).replace("{", "{{").replace("}", "}}")
+def _escaped(text: str, is_in_link: bool = False) -> str:
+    """In a message, `[text](target)` is a link and `{0}` a placeholder. A brace is written twice, as CodeQL does.
+
+    Viewers show a backslash outside a link, so brackets get one there only if they could be taken for a link.
+    """
+    text = inert(text).replace("{", "{{").replace("}", "}}")
+    return re.sub(r"([\\\[\]])", r"\\\1", text) if is_in_link or "](" in text else text
 
 
 def _message(text: str) -> Any:
@@ -124,7 +128,8 @@ class _Writer:
         evidence = [place for place in diagnostic.evidence if not place.is_foreign][:_MAX_LOCATIONS]
         trail = [place for place in diagnostic.trail if not place.is_foreign][:_MAX_LOCATIONS]
         # Code scanning shows a related location only where the message links to it.
-        links = [f"[{_escaped(place.message) or 'here'}]({number})" for number, place in enumerate(evidence, 1)]
+        labels = [_escaped(place.message or "here", is_in_link=True) for place in evidence]
+        links = [f"[{label}]({number})" for number, label in enumerate(labels, 1)]
         lines = [_escaped(diagnostic.message), f"Help: {_escaped(diagnostic.help)}"]
         lines += [_escaped(f"{at.path}:{at.line}: {at.message}") for at in diagnostic.evidence if at.is_foreign]
         steps = [sarif.ThreadFlowLocation(location=self._location(at, root)) for at in trail]
