@@ -261,6 +261,15 @@ def test_the_page_of_one_workflow_has_the_findings_of_its_callees(tmp_path):
     assert "needs/unknown-job" in wflint("plan", ".github/workflows/ci.yml", "--format", "html", cwd=tmp_path).stdout
 
 
+def test_the_page_lists_its_workflows_only_if_there_are_several(tmp_path):
+    lay(tmp_path, PIPELINE)
+    assert "<th>Workflow</th>" not in wflint("plan", "--format", "html", cwd=tmp_path).stdout
+    (tmp_path / ".github/workflows/other.yml").write_text(
+        f"on: push\njobs:\n  a: {{runs-on: ubuntu-latest, {STEPS}}}\n"
+    )
+    assert "<th>Workflow</th>" in wflint("plan", "--format", "html", cwd=tmp_path).stdout
+
+
 def test_the_page_has_each_event_folds_calls_and_says_why_a_job_is_skipped(tmp_path):
     page = Page(wflint("plan", "--ref", "main", "--format", "html", cwd=lay(tmp_path, PIPELINE)).stdout)
     inputs = [(attributes["type"], "checked" in attributes) for tag, attributes in page.elements if tag == "input"]

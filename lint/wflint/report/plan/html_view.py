@@ -52,13 +52,19 @@ def render(report: PlanReport) -> str:
 def _tab(plan: Plan, number: int, findings: _Findings) -> str:
     """The style sheet shows the plan whose radio button is checked."""
     prefix = f"e{number}w" if number else "w"
+    sections = [_section(workflow, f"{prefix}{at}", findings) for at, workflow in enumerate(plan.workflows)]
+    if not sections:
+        parts = ["<p>No workflow starts on this event.</p>"]
+    elif len(sections) == 1:  # the graph comes early, to be in sight in an editor's panel
+        parts = [_cards(plan), *sections, _notes(plan)]
+    else:
+        parts = [_cards(plan), _overview(plan, prefix, findings), _notes(plan), *sections]
     return "\n".join(
         [
             f'<input type="radio" name="event" id="e{number}"{" checked" * (number == 0)}>',
             f'<label for="e{number}">{escape(plan.event)}</label>',
             f'<div class="tab"><h1>{escape(phrases.question(plan))}</h1>',
-            _overview(plan, prefix, findings) if plan.workflows else "<p>No workflow starts on this event.</p>",
-            *(_section(workflow, f"{prefix}{at}", findings) for at, workflow in enumerate(plan.workflows)),
+            *parts,
             "</div>",
         ]
     )
@@ -94,10 +100,14 @@ def _badge(found: list[Diagnostic]) -> str:
     return f'<span class="badge {worst(found)}">{len(found):,}</span>' if found else ""
 
 
-def _overview(plan: Plan, prefix: str, findings: _Findings) -> str:
+def _cards(plan: Plan) -> str:
     totals = phrases.totals(plan, plan.has_prices)
     figures = {"Jobs": phrases.tally(run for workflow in plan.workflows for run in workflow.runs), **totals}
     cards = "".join(f"<div><dt>{name}</dt><dd>{escape(text)}</dd></div>" for name, text in figures.items())
+    return f'<p class="quiet">{phrases.TOTALS}.</p>\n<dl class="cards">{cards}</dl>'
+
+
+def _overview(plan: Plan, prefix: str, findings: _Findings) -> str:
     rows = []
     for number, workflow in enumerate(plan.workflows):
         own = phrases.totals(workflow, plan.has_prices, is_short=True).values()
@@ -105,14 +115,16 @@ def _overview(plan: Plan, prefix: str, findings: _Findings) -> str:
         link = f'<td><a href="#{prefix}{number}">{escape(workflow.name)}</a></td>'
         badge = f"<td>{_badge(findings.of_workflow(workflow))}</td>"
         rows.append(f'<tr class="{workflow.reach.name.lower()}">{link}{cells}{badge}</tr>')
+    return table(["Workflow", "Status", "Jobs", *phrases.totals(plan, plan.has_prices), "Findings"], rows)
+
+
+def _notes(plan: Plan) -> str:
+    """What would decide the rest of the plan, and the legend."""
     options = [f"<tr>{_cells(pair)}</tr>" for pair in phrases.undecided(plan).items()]
     legend = "".join(f'<li><span class="key {name}"></span>{text}</li>' for name, text in _LEGEND.items())
     marks = "".join(f'<li><span class="badge {name}">n</span>{name}s</li>' for name in ("error", "warning", "note"))
     return "\n".join(
         [
-            f'<p class="quiet">{phrases.TOTALS}.</p>',
-            f'<dl class="cards">{cards}</dl>',
-            table(["Workflow", "Status", "Jobs", *totals, "Findings"], rows),
             _folded(f"Undecided: {len(options):,}", ["Option", "Waiting on it"], options, _MAX_OPEN_OPTIONS)
             if options
             else "",
