@@ -1,8 +1,8 @@
 /** The entry points that VS Code calls. */
 
-import { commands, type ExtensionContext, type Uri, window, workspace } from "vscode";
+import { commands, type ExtensionContext, languages, type Uri, window, workspace } from "vscode";
 import { PlanView } from "./plan";
-import { Server } from "./server";
+import { Server, YAML } from "./server";
 
 const server = new Server();
 
@@ -22,9 +22,12 @@ export function activate(context: ExtensionContext): void {
     workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("wflint")) server.restartIfStarted();
     }),
-    // Any file may be one that the workflow calls, or the config.
+    window.onDidChangeActiveTextEditor((editor) => {
+      if (editor && languages.match(YAML, editor.document)) void plan.follow(editor.document.uri);
+    }),
+    // The edited file may also be one that the workflow calls, or the config.
     workspace.onDidChangeTextDocument((change) => {
-      if (change.document.uri.scheme === "file") plan.refreshSoon();
+      if (languages.match(YAML, change.document)) plan.refreshSoon();
     }),
   );
   server.startIfNeeded();

@@ -29,13 +29,19 @@ export class PlanView {
     try {
       const plan = await this.ask(uri, event);
       const panel = this.shown?.panel ?? this.createPanel();
-      this.shown = { panel, uri, event, events: plan.events };
-      panel.title = titleOf(uri);
-      panel.webview.html = plan.html;
+      this.draw(panel, plan, uri, event);
       panel.reveal(undefined, true);
     } catch (error) {
       void window.showWarningMessage(`No plan for ${basename(uri.fsPath)}: ${(error as Error).message}`);
     }
+  }
+
+  /** Turns an open panel to this file, if it is another workflow. */
+  async follow(uri: Uri): Promise<void> {
+    if (!this.shown || this.shown.uri.toString() === uri.toString()) return;
+    const plan = await this.ask(uri).catch(() => undefined);
+    const isStillOpen = window.activeTextEditor?.document.uri === uri;
+    if (plan && isStillOpen && this.shown) this.draw(this.shown.panel, plan, uri);
   }
 
   async chooseEvent(): Promise<void> {
@@ -57,16 +63,19 @@ export class PlanView {
   }
 
   private async refresh(): Promise<void> {
-    const shown = this.shown;
-    if (!shown) return;
-    const plan = await this.ask(shown.uri, shown.event).catch(() => undefined);
-    if (shown !== this.shown) return;
+    if (!this.shown?.panel.visible) return;
+    const { panel, uri, event } = this.shown;
+    const plan = await this.ask(uri, event).catch(() => undefined);
+    if (this.shown?.uri !== uri || this.shown.event !== event) return;
+    if (plan) this.draw(panel, plan, uri, event);
     // A half-typed file has no plan, and the last one is of more use than an empty panel.
-    shown.panel.title = titleOf(shown.uri) + (plan ? "" : " (outdated)");
-    if (plan) {
-      shown.events = plan.events;
-      shown.panel.webview.html = plan.html;
-    }
+    else panel.title = `${titleOf(uri)} (outdated)`;
+  }
+
+  private draw(panel: WebviewPanel, plan: Plan, uri: Uri, event?: string): void {
+    this.shown = { panel, uri, event, events: plan.events };
+    panel.title = titleOf(uri);
+    panel.webview.html = plan.html;
   }
 
   private async ask(uri: Uri, event?: string): Promise<Plan> {
@@ -86,6 +95,7 @@ export class PlanView {
     const options = { enableScripts: false, localResourceRoots: [], enableFindWidget: true };
     const place = { viewColumn: ViewColumn.Beside, preserveFocus: true };
     const panel = window.createWebviewPanel("wflint.plan", "Plan", place, options);
+    panel.onDidChangeViewState(() => this.refreshSoon());
     panel.onDidDispose(() => {
       this.shown = undefined;
     });

@@ -5,7 +5,7 @@ import { LanguageClient } from "vscode-languageclient/node";
 import { checkServer, findProgram } from "./program";
 
 // GitHub's own extension gives workflows the second language.
-const LANGUAGES = ["yaml", "github-actions-workflow"];
+export const YAML = ["yaml", "github-actions-workflow"].map((language) => ({ scheme: "file", language }));
 // The server is sent all YAML, as a shared config may have any name. Only these files start it.
 const OWN_FILES = ["**/.github/workflows/*.{yml,yaml}", "**/.github/wflint.{yml,yaml}", "**/action.{yml,yaml}"];
 
@@ -47,11 +47,10 @@ export class Server {
       const command = await findProgram(setting, folders);
       this.log.info(`Starting ${command}`);
       await checkServer(command);
-      const documentSelector = LANGUAGES.map((language) => ({ scheme: "file", language }));
       const client = new LanguageClient(
         "wflint",
         { command, args: ["server"] },
-        { documentSelector, outputChannel: this.log },
+        { documentSelector: YAML, outputChannel: this.log },
       );
       await client.start();
       return client;
