@@ -15,6 +15,7 @@ from samples import BROKEN
 from wflint.engine.cache.entry import Entry
 from wflint.project import user_cache
 from wflint.project.user_cache import UserCache
+from wflint.readings import Readings
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
 
@@ -145,3 +146,14 @@ def test_it_holds_no_credential(app, cache, tmp_path, arguments, is_in_a_path):
     stored = b"".join(path.read_bytes() for path in entries(cache))
     assert b"passw0rd" not in stored and TOKEN[4:20].encode() not in stored
     assert is_in_a_path or b"workflows" in stored
+
+
+def test_a_comment_that_quotes_a_credential_is_not_kept(app, cache):
+    write(app, {MAIN: workflow(job("a", f"{{run: 'print({TOKEN})', shell: python}}"))})
+    assert "undefined name" in run(app, "--pyflakes").result[1]
+    assert entries(cache) and not any(TOKEN[4:20].encode() in path.read_bytes() for path in entries(cache))
+
+
+def test_any_text_comes_back_as_it_was(cache):
+    Entry("key").keep(Readings(), text := "é \ud83d\ude00 \udcff \0")
+    assert Entry("key").recall() == text

@@ -74,7 +74,7 @@ def _recall(entry: Entry) -> Answer | None:
     from wflint.engine.cache.untouched import is_untouched
     from wflint.project.change import Change, Since
 
-    with suppress(UsageError):  # the run will meet it too, and say it
+    with suppress(Exception):  # the run will meet it too, and say it
         for root, key in answer.last_runs:
             with closing(Change(Path(root), Since(*answer.since))) as change:
                 if not is_untouched(change, Entry(key)):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 from copy import copy
+from pathlib import Path
 from typing import NamedTuple
 
 from wflint.api import Facts
@@ -75,7 +76,8 @@ def last_run_key(target: Target, options: Options) -> str:
     assert options.since is not None
     flags = sorted(item for item in options.flags.items() if item[0] != "fail-on")
     is_in_git = bool(options.since.is_staged or options.since.to)
-    return key_of(target.root, target.is_whole, target.files, options.config, flags, options.siblings, is_in_git)
+    asked_for = target.root, target.is_whole, target.files
+    return key_of(asked_for, options.config, flags, options.siblings, is_in_git, Path.cwd())  # a flag may be a path
 
 
 def judge(

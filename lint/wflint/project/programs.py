@@ -6,16 +6,19 @@ from wflint.readings import noted
 
 
 @noted
-def shellcheck() -> tuple[str, str] | None:
-    """Its path and what it says of its version, as a version manager's script stays the same. None if it is missing."""
+def shellcheck_path() -> str | None:
     import shutil
+
+    return os.path.abspath(program) if (program := shutil.which("shellcheck")) else None
+
+
+@noted
+def shellcheck_version() -> str:
+    """As it says itself, since a version manager's script stays the same. Empty if it cannot be run."""
     import subprocess
 
-    if (program := shutil.which("shellcheck")) is None:
-        return None
-    program = os.path.abspath(program)
     try:
-        said = subprocess.run([program, "--version"], stdin=subprocess.DEVNULL, capture_output=True).stdout
+        command = [shellcheck_path() or "shellcheck", "--version"]
+        return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).stdout.decode(errors="replace")
     except OSError:
-        said = b""  # the run that follows reports it
-    return program, said.decode(errors="replace")
+        return ""

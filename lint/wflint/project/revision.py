@@ -153,9 +153,8 @@ class Revision(Repository):
             for name in self.ignore_files(relative):
                 Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
                 Path(folder, name).write_bytes(self._data(name))
-            return bool(
-                ignored(Path(folder), [relative], f"--git-dir={self._git_folder}", f"--work-tree={folder}")()[0]
-            )
+            wait = ignored(Path(folder), [relative], f"--git-dir={self._git_folder}", f"--work-tree={folder}")
+            return bool(wait()[0])
 
     @cached_property
     def _git_folder(self) -> str:

@@ -37,7 +37,9 @@ class Entry:
             for reading, answer in read.answers.items():
                 parts[is_for_git(reading)][reading] = answer
             stored = [state, *([list(part), _digest(part)] for part in parts), result]
-            self.cache.write(self.key, json.dumps(stored, separators=(",", ":")).encode())
+            # Escapes would join the two halves of a surrogate pair, which a report shows apart.
+            text = json.dumps(stored, ensure_ascii=False, separators=(",", ":"))
+            self.cache.write(self.key, text.encode(errors="surrogatepass"))
 
     def recall(self) -> Any:
         """The result, or None. What it rests on counts as read."""

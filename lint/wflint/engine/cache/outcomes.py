@@ -39,18 +39,24 @@ def lint_or_recall(target: Target, options: Options) -> Outcome:
     if not outcome.faults:
         parked = (*outcome.parking.stale, *(each for each, _ in outcome.parking.applying))
         pages = (text for rule in outcome.added_rules for text in rule.page)
-        entry.keep(read, to_json(outcome), [*outcome.notices, *(each.message for each in parked), *pages])
+        unmasked = [*outcome.notices, *(each.message for each in parked), *pages]
+        try:
+            entry.keep(read, to_json(outcome), unmasked)
+        except TypeError:  # a plugin's finding may hold anything
+            read.check_for_credentials(unmasked)
     readings.adopt(read)
     return outcome
 
 
 def to_json(value: Any) -> Any:
-    """What JSON lacks is a list of its type's name and its parts."""
+    """What JSON lacks is a list of its type's name and its parts. Raises TypeError for what could not be loaded."""
     if value is None or type(value) in (str, int, bool):
         return value
     if isinstance(value, Path | Severity):
         return ["Path" if isinstance(value, Path) else "Severity", str(value)]
-    return [type(value).__name__, *map(to_json, value)]
+    if (kind := type(value).__name__) not in _RECORDS and kind not in _COLLECTIONS:
+        raise TypeError(kind)
+    return [kind, *map(to_json, value)]
 
 
 def from_json(stored: Any) -> Any:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wflint.effects.dry_run import DryRun
 from wflint.model.workflow import Step
 from wflint.project.user_cache import UserCache
+from wflint.queries.security.credentials import written_credentials
 from wflint.shell.masking import filled
 
 
@@ -33,6 +34,7 @@ class Batch:
 
     def __init__(self, dry_run: DryRun, name: str, setup: str, scripts: dict[Step, str]) -> None:
         self._cache = UserCache(name, dry_run.settings.uses_cache)
+        self._dry_run = dry_run
         self._setup = setup
         self._scripts = scripts
         self._answers: dict[str, list[Comment]] = {}
@@ -44,10 +46,17 @@ class Batch:
                 self._answers[text] = [Comment(*fields) for fields in json.loads(stored)]
 
     def complete(self, answers: list[list[Comment]]) -> dict[Step, list[Comment]]:
+        private = self._near_credentials() if self._cache.enabled and any(answers) else set()
         for text, comments in zip(self.pending, answers, strict=True):
             self._answers[text] = comments
-            self._cache.write(f"{self._setup}\n{text}", json.dumps(comments).encode())
+            if not (comments and text in private):
+                self._cache.write(f"{self._setup}\n{text}", json.dumps(comments).encode())
         return {step: self._answers[text] for step, text in self._scripts.items()}
+
+    def _near_credentials(self) -> set[str]:
+        """The scripts of the files that hold one. A comment may quote it, and so is not stored."""
+        files = {each.file for each in self._dry_run.linted if any(written_credentials(each.document))}
+        return {text for step, text in self._scripts.items() if step.span.file in files}
 
 
 def offset_finder(text: str) -> Callable[[int, int], int]:

@@ -33,9 +33,9 @@ class ShellCheck:
     """Starts at once, and works beside the other rules. Raises UsageError where ShellCheck is missing or fails."""
 
     def __init__(self, dry_run: DryRun) -> None:
-        if (installed := programs.shellcheck()) is None:
+        if (program := programs.shellcheck_path()) is None:
             raise UsageError("ShellCheck was asked for, but is not on PATH; wflint's `shellcheck` extra installs it")
-        program, version = installed
+        version = programs.shellcheck_version() if dry_run.settings.uses_cache else ""  # only the cache needs it
         self._dry_run = dry_run
         options = ["--norc", "--format=json1", "--exclude=" + ",".join(known()["shellcheck"]["dropped"])]
         steps = (step for definition in dry_run.linted for step in definition.steps if step.run)
