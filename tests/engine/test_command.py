@@ -5,13 +5,13 @@ import shutil
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 import wflint as library
 from harness import MAIN, git, wflint
 from samples import BROKEN, CALLEE, CALLER, CLEAN, RULE, repository
+from wflint import disk
 from wflint.engine import registry
 from wflint.engine.linting import Options, lint_target
 from wflint.engine.targets import find_targets
@@ -285,15 +285,15 @@ def test_a_sparse_checkout_reports_nothing_as_missing(tmp_path):
 
 def test_an_unreadable_file_is_a_finding(tmp_path, monkeypatch):
     """File modes do not stop root, so the refusal is made here."""
-    real = Path.open
+    real = disk.read
 
-    def refusing(path, *arguments, **options):
+    def refusing(path):
         if path.name == "locked.yml":
             raise PermissionError(13, "Permission denied")
-        return real(path, *arguments, **options)
+        return real(path)
 
     repository(tmp_path, workflows__locked=CLEAN)
-    monkeypatch.setattr(Path, "open", refusing)
+    monkeypatch.setattr(disk, "read", refusing)
     unknown, unreadable = library.lint(tmp_path)
     assert (unknown.rule, unreadable.message) == (RULE, "the file cannot be read: Permission denied")
 

@@ -98,7 +98,8 @@ def _is_ours(status: os.stat_result) -> bool:
 
 def _is_in_a_repository(folder: Path) -> bool:
     """Such a folder may have come with a checkout. A home folder that only keeps its dotfiles in git does not count."""
-    for each in {folder, *folder.parents, real := Path(os.path.realpath(folder)), *real.parents}:
+    real = Path(os.path.realpath(folder))
+    for each in {folder, *folder.parents, real, *real.parents}:
         if os.path.isdir(each / ".github/workflows") or (os.path.lexists(each / ".git") and not _is_home(each)):
             return True
     return False
