@@ -24,7 +24,6 @@ def _shown(uses: Uses, key: str) -> list[str] | None:
     return None if known is None or ANY in known.words(key) else known.words(key)
 
 
-@lru_cache(maxsize=1024)
 def action_kinds(uses: Uses) -> frozenset[OpaqueKind]:
     """What it may do beyond its listed effects."""
     entry = entries.action(uses.name)
@@ -37,7 +36,6 @@ def action_kinds(uses: Uses) -> frozenset[OpaqueKind]:
     return kinds - lacking.difference(entries.written_action(uses.name).get("may", ()))
 
 
-@lru_cache(maxsize=1024)
 def action_exports(uses: Uses) -> tuple[str, ...] | None:
     """Globs of the variables that its own code may set for later steps. None if it may set any."""
     written, shown = entries.action(uses.name).get("exports"), _shown(uses, "exports")

@@ -9,9 +9,8 @@ from wflint.engine.config import Config
 from wflint.engine.linting import Options, open_target
 from wflint.engine.targets import Target
 from wflint.errors import UsageError
-from wflint.project.git_questions import BATCHES
 from wflint.project.repository import Repository
-from wflint.project.rereading import digest_of_readings, read_again
+from wflint.project.rereading import ask_disk_again, ask_git_again, is_for_git
 from wflint.project.settings import Settings
 from wflint.source.file import SourceFile
 
@@ -19,7 +18,8 @@ from wflint.source.file import SourceFile
 def still_hold(answers: Mapping[readings.Reading, str]) -> bool:
     """Whether the disk and git answer as they did."""
     with readings.recording():
-        return read_again(list(answers))() == digest_of_readings(answers)
+        wait = ask_git_again(list(filter(is_for_git, answers)))
+        return ask_disk_again([each for each in answers if not is_for_git(each)]) | wait() == answers
 
 
 class Checkout:
@@ -69,5 +69,5 @@ class Checkout:
                     self.fault = str(error)
             readings.adopt(read)
             # Asking git again would take too long for each edit. The workbench does so in a pause.
-            self._config_rests_on = {key: answer for key, answer in read.answers.items() if key[0] not in BATCHES}
+            self._config_rests_on = {key: answer for key, answer in read.answers.items() if not is_for_git(key)}
         return Facts(repository, self.config.settings if self.config else Settings({}))
