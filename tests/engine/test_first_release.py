@@ -94,3 +94,15 @@ def test_an_entry_parks_a_better_diagnosis_of_the_same_text(app):
     assert found["rule"] != entry["rule"]
     shutil.copy(STORED / "default-baseline.json", app / BASELINE)
     assert found not in findings(app, "--baseline", BASELINE)
+
+
+def test_an_entry_for_many_places_outlives_the_first_but_takes_in_no_more(app):
+    def untimed(*jobs):
+        text = "".join(f"  {id}: {{runs-on: ubuntu-latest, steps: [{{run: make}}]}}\n" for id in jobs)
+        (app / MAIN).write_text(f"on: push\njobs:\n{text}")
+        return [rule for rule, _ in unparked(app, "default") if rule == "timeout/missing"]
+
+    stood = entries(shutil.copy(STORED / "default-baseline.json", app / BASELINE))
+    (places,) = (each["places"] for each in stood if each["rule"] == "timeout/missing" and "places" in each)
+    assert untimed(*"abcdefgh"[:places]) == []
+    assert untimed(*"abcdefgh"[: places + 1]) == ["timeout/missing"]

@@ -30,7 +30,7 @@ class Unmatched(NamedTuple):
 def rematch(
     findings: Mapping[int, Diagnostic], entries: Mapping[int, Unmatched], repository: Repository, rules: RuleSet
 ) -> dict[int, int]:
-    """For a finding's position, that of the entry which stood for the same mistake. No entry is used twice."""
+    """For a finding's position, that of the entry for the same mistake. Each of its places counts once."""
     free: dict[str, dict[int, Unmatched]] = {}
     for at, entry in entries.items():
         free.setdefault(entry.path, {})[at] = entry
@@ -40,7 +40,9 @@ def rematch(
             in_file = free.get(finding.repository_path) if at not in pairs else None
             if in_file and (found := next(search(finding, in_file, repository, rules), None)) is not None:
                 pairs[at] = found
-                del in_file[found]
+                entry = in_file.pop(found)
+                if entry.places > finding.places:
+                    in_file[found] = entry._replace(fingerprint="", places=entry.places - finding.places)
     return pairs
 
 
@@ -87,4 +89,4 @@ def _for_more_places(
     finding: Diagnostic, entries: Mapping[int, Unmatched], repository: Repository, rules: RuleSet
 ) -> Iterator[int]:
     """One finding for many places stands at the first of them, which may now be told apart from the rest."""
-    return (at for at, entry in entries.items() if entry.rule == finding.rule and 1 < finding.places < entry.places)
+    return (at for at, entry in entries.items() if entry.rule == finding.rule and 1 < finding.places <= entry.places)
