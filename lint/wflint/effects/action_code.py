@@ -17,6 +17,9 @@ from wflint.shell.masking import filled
 from wflint.shell.reading import POWERSHELL, language_of, read_code
 from wflint.shell.words import Placeholder
 
+_NO_SHELL = "none"  # as a `code_shell`: the action splits each line into words, and starts the first as a program
+_SHELL_SYNTAX = r"[$`'|&;<>()*?\[\]{}~#\\]|^\w+="
+
 
 def starts_container(step: Step) -> bool:
     """Whether its action takes options for a container, which only a scenario can work out."""
@@ -34,6 +37,8 @@ def input_frames(step: Step, flow: Flow | None = None) -> list[Frame]:
             continue
         whole = Frame(text, *read_code(text.text, _placeholders(text), language_of(shell)), None, shell)
         for frame in _lines(whole) if entry.get("runs_lines") and "\n" in text.text.strip() else [whole]:
+            if entry["code_shell"] == _NO_SHELL and _has_shell_syntax(frame.text):
+                continue  # a shell would read it otherwise than the action does
             frame.is_optional = position > 0
             if folder := step.inputs.get(entry.get("directory_input", "")):
                 frame.folder = WORKSPACE / folder.literal if folder.literal else FilePath(f"/<{folder.name}>")
@@ -47,12 +52,18 @@ def input_frames(step: Step, flow: Flow | None = None) -> list[Frame]:
 
 
 def _shell(step: Step, entry: Entry) -> Shell | None:
+    if entry["code_shell"] == _NO_SHELL:
+        return parse_shell("bash")
     usual, chosen = parse_shell(entry["code_shell"]), step.inputs.get(entry.get("shell_input", ""))
     if chosen:
         shell = parse_shell(chosen.text)
         return usual if shell.is_posix else shell if shell.is_powershell else None
     is_on_windows = step.job.default_language == POWERSHELL and "runs_elsewhere" not in entry
     return Shell("powershell") if is_on_windows and usual.is_posix else usual
+
+
+def _has_shell_syntax(text: Text) -> bool:
+    return re.search(_SHELL_SYNTAX, filled(text.text, _placeholders(text))) is not None
 
 
 def _placeholders(text: Text) -> tuple[tuple[int, int], ...]:
