@@ -3,6 +3,7 @@
 import re
 
 from wflint.catalog.security import secrets_table
+from wflint.project.kept import kept
 from wflint.queries.security.credentials import written_credentials
 from wflint.source.nodes import Document
 
@@ -41,6 +42,11 @@ def _by_shape(text: str) -> list[tuple[int, int]]:
     ]
 
 
+@kept
+def _suspects(document: Document) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    return _by_shape(document.file.text), _by_place(document.file.text)
+
+
 def _has_digit(text: str) -> bool:
     return any(map(str.isdigit, text))
 
@@ -63,12 +69,12 @@ class Redactor:
     def __init__(self, documents: list[Document]) -> None:
         self._reported, self._suspected = _Credentials(), _Credentials()
         for document in documents:
-            text = document.file.text
+            text, (by_shape, by_place) = document.file.text, _suspects(document)
             for found in written_credentials(document):
                 self._reported.add(text, found.span.start, found.span.end, found.value, found.is_token)
-            for start, end in _by_shape(text):
+            for start, end in by_shape:
                 self._suspected.add(text, start, end, text[start:end], is_token=True)
-            for start, end in _by_place(text):
+            for start, end in by_place:
                 self._suspected.add_in_place(text, start, end)
 
     def mask(self, text: str) -> str:

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Hashable, Iterator
 from itertools import chain
 from os.path import commonprefix
+from typing import NamedTuple
 
 from wflint.catalog import github
 from wflint.catalog.caches import caches
@@ -12,11 +13,12 @@ from wflint.effects.steps import StepRun
 from wflint.effects.texts import known_text, may_equal, may_start_with, starts_with
 from wflint.expr.origins import OriginKind
 from wflint.expr.values import Value
-from wflint.model.workflow import Step
+from wflint.model.workflow import Definition, Step
 from wflint.project.globs import is_glob
+from wflint.project.kept import kept
 from wflint.project.project import analysis
 from wflint.queries.caches.filling import Filling, SavedFiles
-from wflint.queries.caches.steps import KeyedCache, is_cache, is_restore, is_save
+from wflint.queries.caches.steps import KeyedCache, is_cache, is_restore, is_save, written
 from wflint.queries.producers import Producer, Standing
 from wflint.source.file import SourceFile
 
@@ -122,11 +124,27 @@ def _variants(dry_run: DryRun, step: Step) -> list[Cache]:
     return list(found.values())
 
 
+class CacheSteps(NamedTuple):
+    """Those of one file. Each of `saves` has its `path` as written."""
+
+    restores: list[Step]
+    saves: list[tuple[Step, str]]
+
+
+@kept
+def _cache_steps_in(definition: Definition) -> CacheSteps:
+    steps = list(filter(is_cache, definition.steps))
+    saves = [(step, written(step, "path")) for step in filter(is_save, steps)]
+    return CacheSteps(list(filter(is_restore, steps)), saves)
+
+
 @analysis
-def cache_steps(dry_run: DryRun) -> list[Step]:
+def cache_steps(dry_run: DryRun) -> dict[SourceFile, CacheSteps]:
+    """Of each file that has any."""
     repository = dry_run.repository
     others = [] if not repository.knows_files else repository.mentioning("cache", with_actions=True)
-    return [step for each in dict.fromkeys([*others, *dry_run.linted]) for step in each.steps if is_cache(step)]
+    found = {each.file: _cache_steps_in(each) for each in (*others, *dry_run.linted)}
+    return {file: steps for file, steps in found.items() if any(steps)}
 
 
 def _start(key: Value) -> str:
@@ -171,16 +189,14 @@ def _known_paths(cache: Cache) -> tuple[str, ...] | None:
 
 @analysis
 def _savers(dry_run: DryRun, store: str) -> _Index:
-    found = (cache for step in filter(is_save, cache_steps(dry_run)) for cache in _variants(dry_run, step))
+    saves = (step for steps in cache_steps(dry_run).values() for step, _ in steps.saves)
+    found = (cache for step in saves for cache in _variants(dry_run, step))
     return _Index([cache for cache in found if cache.store == store and cache.saves], with_prefixes=False)
 
 
 @analysis
 def _restores_by_file(dry_run: DryRun) -> dict[SourceFile, list[Step]]:
-    found: dict[SourceFile, list[Step]] = {}
-    for step in filter(is_restore, cache_steps(dry_run)):
-        found.setdefault(step.span.file, []).append(step)
-    return found
+    return {file: steps.restores for file, steps in cache_steps(dry_run).items() if steps.restores}
 
 
 @analysis

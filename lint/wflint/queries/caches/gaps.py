@@ -386,5 +386,5 @@ def _is_constant(cache: Cache, has_packages: bool) -> bool:
 @analysis
 def _deletes_caches(dry_run: DryRun) -> bool:
     """Whether a workflow that saves caches also deletes them, which is how an entry is updated in place."""
-    files = {step.span.file for step in cache_steps(dry_run)}
+    files = cache_steps(dry_run)
     return any(sign in file.text for file in files for sign in caches()["deleting_commands"])

@@ -15,7 +15,7 @@ from wflint.project.globs import glob
 from wflint.project.project import analysis
 from wflint.queries.caches.contents import Contents, asked_folders, contents_at, default_folder_elsewhere
 from wflint.queries.caches.entries import Cache, cache_steps, hashed_patterns
-from wflint.queries.caches.steps import is_cache, is_save, renewal_of, written
+from wflint.queries.caches.steps import is_cache, is_save, renewal_of
 from wflint.queries.files.workspace import Workspace
 from wflint.source.file import Span
 
@@ -50,8 +50,9 @@ def sharers(dry_run: DryRun, step: Step) -> dict[Hashable, Sharers]:
 @analysis
 def savers_by_path(dry_run: DryRun) -> dict[str, list[Step]]:
     found: dict[str, list[Step]] = {}
-    for step in filter(is_save, cache_steps(dry_run)):
-        found.setdefault(written(step, "path"), []).append(step)
+    for steps in cache_steps(dry_run).values():
+        for step, path in steps.saves:
+            found.setdefault(path, []).append(step)
     return found
 
 

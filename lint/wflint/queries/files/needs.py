@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Self
 
 from wflint.effects.directories import directory_at, step_directory
@@ -17,6 +17,7 @@ from wflint.effects.tracked_files import is_in_own_repository
 from wflint.model.workflow import Job, Step
 from wflint.project.file_tree import file_tree
 from wflint.project.globs import is_glob
+from wflint.project.kept import kept
 from wflint.queries.files.changes import parents
 from wflint.queries.files.checkouts import plain_checkout
 from wflint.queries.files.workspace import Lookup, Workspace
@@ -177,7 +178,7 @@ class NeededFolder(NeededFile):
                     yield cls(run, move, "folder", path, target.span)
 
 
-@lru_cache(maxsize=1)
+@kept
 def _first_checkout(job: Job) -> Step | None:
     return next((step for step in job.steps if Checkout.__name__ in as_written(step).effects), None)
 

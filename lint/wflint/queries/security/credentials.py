@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from wflint.catalog import entries
 from wflint.catalog.security import secrets_table
 from wflint.model.workflow import Definition
+from wflint.project.kept import kept
 from wflint.source.file import Problem, SourceFile, Span
 from wflint.source.nodes import Document, Node, Scalar, walk
 from wflint.source.severity import Severity
@@ -29,16 +29,8 @@ class Written(NamedTuple):
         return self.is_token and (len(set(self.value.lower())) < 8 or "example" in self.value.lower())
 
 
-_FOUND: WeakKeyDictionary[Document, list[Written]] = WeakKeyDictionary()  # must not keep an editor's old texts
-
-
+@kept
 def written_credentials(document: Document) -> list[Written]:
-    if document not in _FOUND:
-        _FOUND[document] = _search(document)
-    return _FOUND[document]
-
-
-def _search(document: Document) -> list[Written]:
     file = document.file
     found = list(_tokens(file))
     if "password" in file.text.lower():

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import takewhile
 
 from wflint.effects.dry_run import DryRun
@@ -12,6 +11,7 @@ from wflint.expr.syntax import references
 from wflint.expr.template import Embedded
 from wflint.expr.values import display
 from wflint.model.workflow import Job, Step
+from wflint.project.kept import kept
 from wflint.project.project import analysis
 from wflint.queries.security.interpolation import Paste, language, quote_at
 from wflint.shell.exports import ENV
@@ -140,7 +140,7 @@ def _spell_posix(step: Step, paste: Paste, use: Embedded, name: str) -> Replacem
     return (start, end, f'"{variable}"') if (is_value or is_one_word or is_joined) and command.name != "[[" else None
 
 
-@lru_cache(maxsize=16)
+@kept
 def _places(step: Step) -> dict[int, tuple[Command | None, Word, Placeholder]]:
     """The expressions that a variable can stand for, by where they start.
 
