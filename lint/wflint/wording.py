@@ -52,7 +52,7 @@ def nearest(name: str, candidates: Iterable[str]) -> str | None:
 
 def _neighbours(wanted: str, names: list[str]) -> list[str]:
     """Those that start or end most like it. One slip leaves one of its ends as it was."""
-    found = set()
+    found: set[str] = set()
     for step in (1, -1):
         turned = itemgetter(slice(None, None, step))
         ordered = sorted(map(turned, names))
