@@ -3,16 +3,21 @@
 import random
 import re
 from collections import Counter
+from contextlib import suppress
 
 import pytest
 
 from harness import ROOT, examples_in, lay, lint_path
+from wflint.api import Facts
 from wflint.engine.linting import Options, open_target
 from wflint.engine.targets import find_targets
 from wflint.errors import UsageError
+from wflint.lsp.called_files import called_at
 from wflint.lsp.names.lookup import symbol_at
 from wflint.lsp.names.renaming import rename, rename_edits
+from wflint.lsp.outline import outline
 from wflint.source.edits import apply_edits
+from wflint.source.file import SourceFile
 
 MARK = re.compile("[«⟦](.*?)[»⟧]")
 CASES = (ROOT / "tests/lsp/names.md").read_text(encoding="utf-8")
@@ -57,6 +62,35 @@ def test_what_cannot_be_renamed_whole_is_refused(example, tmp_path):
     with pytest.raises(UsageError, match=re.escape(reason)) as refusal:
         rename(facts, symbol_at(facts, path, offset), new or "fresh_name")
     assert f"`{word}` cannot be renamed" in str(refusal.value)
+
+
+def test_half_typed_text_is_answered_or_refused(tmp_path):
+    draw, found = random.Random(19), 0
+    for number, example in enumerate(examples_in(CASES)):
+        facts, marks = marked(tmp_path / str(number), example.text)
+        path, offset = min(mark[:2] for mark in marks if mark[0].suffix == ".yml")
+        text = facts.repository.source(path).text
+        for _ in range(4):
+            at = draw.randrange(len(text))
+            typed = text[:at] + draw.choice(["", "${{ ", "'", "[", ": ", "*a"]) + text[at + draw.choice([0, 3, 40]) :]
+            facts.repository.replace(path, SourceFile(path, typed))
+            facts = Facts(facts.repository, facts.settings)
+            assert_nested(outline(facts.repository.definition(path)))
+            for cursor in (min(offset, len(typed)), at):
+                called_at(facts, path, cursor)
+                if symbol := symbol_at(facts, path, cursor):
+                    found += 1
+                    with suppress(UsageError):
+                        edits = rename_edits(facts, symbol, "fresh_name")
+                        assert {edit.span.text.lower() for edit in edits} == {symbol.word.lower()}
+    assert found > 50
+
+
+def assert_nested(headings):
+    """An editor rejects an outline whose name lies outside its range."""
+    for each in headings:
+        assert all(map(each.whole.contains, [each.span, *(child.whole for child in each.children)]))
+        assert_nested(each.children)
 
 
 def test_renaming_in_the_examples_of_the_rules_adds_no_finding(tmp_path):

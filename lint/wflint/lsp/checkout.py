@@ -22,6 +22,15 @@ def still_hold(answers: Mapping[readings.Reading, str]) -> bool:
         return ask_disk_again([each for each in answers if not is_for_git(each)]) | wait() == answers
 
 
+class _KeptTarget(Target):
+    def __init__(self, repository: Repository) -> None:
+        super().__init__(repository.root, repository.is_loose)
+        self._repository = repository
+
+    def open(self) -> Repository:
+        return self._repository
+
+
 class Checkout:
     """Its `repository` has the parsed files and the tree's answers. `fault` says why the config cannot be used.
 
@@ -53,9 +62,8 @@ class Checkout:
             self._config_rests_on = None
 
     def target(self, path: Path) -> Target:
-        target = Target(self._repository.root, self._repository.is_loose)
+        target = _KeptTarget(self.repository)
         target.files.append(path)
-        target.unsaved = dict(self._open_files)
         return target
 
     def fresh_facts(self) -> Facts:
@@ -64,7 +72,7 @@ class Checkout:
         if self._config_rests_on is None or not still_hold(self._config_rests_on):
             with readings.recording() as read:
                 try:
-                    self.config, self.fault = open_target(Target(repository.root), Options(), repository)[1], None
+                    self.config, self.fault = open_target(_KeptTarget(repository), Options())[1], None
                 except UsageError as error:
                     self.fault = str(error)
             readings.adopt(read)

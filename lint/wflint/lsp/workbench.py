@@ -11,12 +11,17 @@ from wflint.engine.diagnostic import Diagnostic
 from wflint.engine.linting import Options, lint_opened
 from wflint.engine.targets import absolute, is_lintable, repository_around
 from wflint.errors import UsageError
+from wflint.expr.template import find_condition, find_expressions
 from wflint.lsp.assist.places import is_config
 from wflint.lsp.checkout import Checkout, still_hold
 from wflint.project.repository import Repository
+from wflint.shell.parser import parse_script
 from wflint.source.file import MAX_BYTES, Problem, SourceFile
 
 _MAX_READINGS = 20_000  # each half-typed path adds one
+# These are sized for a run on many files. Here they would slowly fill with each version of one script.
+_CACHES_BY_TEXT = (parse_script, find_expressions, find_condition)
+_EDITS_BEFORE_CLEARING = 200
 
 
 class Workbench:
@@ -29,6 +34,7 @@ class Workbench:
         self._neighbours: dict[Path, set[Path]] = {}
         self._facts: dict[Path, Facts] = {}  # of the texts as they are now
         self._read: dict[readings.Reading, str] = {}
+        self._edits = 0
 
     def checkout(self, path: Path) -> Checkout:
         root = repository_around(path.parent)
@@ -64,6 +70,9 @@ class Workbench:
     def set_text(self, path: Path, text: str | None) -> None:
         """None closes the file."""
         self._facts.clear()
+        self._edits += 1
+        for cache in _CACHES_BY_TEXT if self._edits % _EDITS_BEFORE_CLEARING == 0 else ():
+            cache.cache_clear()
         if text is None:
             self.open_files.pop(path, None)
             self._neighbours.pop(path, None)

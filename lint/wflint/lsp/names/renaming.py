@@ -12,7 +12,7 @@ from wflint.engine.targets import Target
 from wflint.errors import UsageError
 from wflint.lsp.names.index import ARTIFACT, MATRIX_KEY, SECRET, SETTING, VARIABLE, Symbol
 from wflint.lsp.names.lookup import index_of
-from wflint.lsp.names.outside import program_named_in, readers_outside
+from wflint.lsp.names.outside import dispatchers_outside, program_named_in, readers_outside
 from wflint.project.repository import YAML_SUFFIXES
 from wflint.queries.scripts.environment import is_built_in, is_set_by_machines
 from wflint.source.edits import apply_edits, can_be_plain
@@ -40,6 +40,9 @@ def rename_edits(facts: Facts, symbol: Symbol, new: str) -> list[Edit]:
     for kind in sorted(kinds):
         if fault := _fault(kind, new):
             raise _refusal(facts, symbol, f"{code(new)} is no valid name; {fault}")
+    for span, _ in symbol.mentions if "-" in new else ():
+        if span.file.text.endswith(("payload.inputs.", "payload?.inputs?.", "payload.inputs?."), 0, span.start):
+            raise _refusal(facts, symbol, f"{_place(facts, span)} reads it in JavaScript, where a name takes no `-`")
     own = {each.span for each in symbol.mentions}
     index = index_of(facts, facts.repository.definition(symbol.span.file.path), new, symbol.kind == ARTIFACT)
     for kind, scope, _ in symbol.names:
@@ -98,6 +101,7 @@ def _obstacles(facts: Facts, symbol: Symbol) -> Iterator[Label]:
     if not symbol.definitions:
         yield span.label("uses it, but nothing in this repository is seen to define it")
     yield from _in_text(facts, symbol)
+    yield from dispatchers_outside(facts, symbol)
     if any(name.kind == VARIABLE for name in symbol.names):
         if is_built_in(word) or is_set_by_machines(word):
             yield span.label("names it like a variable that the runner or its programs know")
