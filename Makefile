@@ -32,6 +32,7 @@ docs: $(VENV)/.installed
 	$(BIN)/python scripts/catalog_files.py
 	$(BIN)/python scripts/catalog_schema.py
 	$(BIN)/python scripts/rule_pages.py
+	$(BIN)/python scripts/house_page.py
 	$(BIN)/python scripts/readme_picture.py
 
 # Only the VS Code extension needs Node.js and npm.
