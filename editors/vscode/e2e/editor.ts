@@ -59,6 +59,7 @@ export class Editor {
     await this.page.request.post(`${address}login`, { form: { password } });
     await this.page.goto(`${address}?folder=${encodeURIComponent(this.folder)}`);
     await this.page.getByRole("treeitem", { name: ".github" }).waitFor();
+    await this.see(".statusbar-item", "Restricted Mode");
   }
 
   async stop(): Promise<void> {
