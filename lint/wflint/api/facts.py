@@ -11,7 +11,6 @@ from wflint.model.parts import Trigger
 from wflint.model.text import Text
 from wflint.model.workflow import Definition, Job, Step, Workflow
 from wflint.project.file_tree import FileTree, file_tree
-from wflint.project.project import analysis
 from wflint.queries.conditions.verdict import Cause, Verdict
 from wflint.queries.conditions.verdicts import verdicts
 from wflint.queries.emptiness import explain_empty
@@ -47,9 +46,12 @@ class Facts(DryRun):
         """What the checker for this kind of problem finds. A static one runs once for each subject."""
         if isinstance(subject, StepRun):
             return [problem for problem in CHECKERS[kind](self, subject) if problem.kind == kind]
-        return self._problems_by_kind(CHECKERS[kind], subject).get(kind, [])
+        key = CHECKERS[kind], subject  # as `analysis`, without the cost of its call: most rules ask this
+        found: dict[str, list[Problem]] | None = self.answers.get(key)
+        if found is None:
+            found = self.answers[key] = self._problems_by_kind(*key)
+        return found.get(kind, [])
 
-    @analysis
     def _problems_by_kind(self, checker: Checker, subject: Definition | Job | Step) -> dict[str, list[Problem]]:
         found: dict[str, list[Problem]] = {}
         for problem in checker(self, subject):

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
-from importlib.machinery import SourceFileLoader
 from types import ModuleType
 
 import wflint_rules
 from wflint.api import Rule, Severity
+from wflint.importing import Loader
 from wflint.wording import code, nearest
 
 AREAS = (
@@ -52,8 +52,9 @@ def _module(package: str, name: str) -> ModuleType:
     if full_name not in sys.modules:
         parent = sys.modules.get(package) or import_module(package)
         module = ModuleType(full_name)
-        module.__file__ = f"{parent.__path__[0]}{os.sep}{name}.py"
-        SourceFileLoader(full_name, module.__file__).exec_module(module)
+        loader = Loader(full_name, parent.__path__[0])
+        module.__file__ = loader.path
+        loader.exec_module(module)
         sys.modules[full_name] = module
         setattr(parent, name, module)
     return sys.modules[full_name]
