@@ -1,7 +1,7 @@
 """Import wflint's own modules with less ceremony.
 
-There are some 850, most of them small, and the standard search and path handling are a tenth of a short run. Whatever is
-unusual, such as a package, or bytecode that is missing or stale, goes the standard way.
+There are hundreds, most of them small, and the standard search and path handling are a tenth of a short run. Whatever
+is unusual, such as a package, or bytecode that is missing or stale, goes the standard way.
 """
 
 import marshal

@@ -195,7 +195,7 @@ class Entry(TypedDict, total=False):
     interface: ActionInterface  # comes before the table of its releases
     code_inputs: dict[str, str]  # the inputs that it runs, with their language
     code_parameters: list[str]  # the names that its JavaScript is given
-    code_shell: str  # how it starts the first of those, as a `shell` key would say, where it is followed
+    code_shell: str  # how it starts the first of those, as a `shell` key would say or `none`, where it is followed
     shell_input: str  # the input that picks another shell
     runs_elsewhere: Elsewhere
     runs_lines: bool  # each line of that code is a script of its own
