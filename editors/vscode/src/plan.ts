@@ -67,8 +67,8 @@ export class PlanView {
     const { panel, uri, event } = this.shown;
     const plan = await this.ask(uri, event).catch(() => undefined);
     if (this.shown?.uri !== uri || this.shown.event !== event) return;
-    if (plan) this.draw(panel, plan, uri, event);
     // A half-typed file has no plan, and the last one is of more use than an empty panel.
+    if (plan) this.draw(panel, plan, uri, event);
     else panel.title = `${titleOf(uri)} (outdated)`;
   }
 
