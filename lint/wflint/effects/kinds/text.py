@@ -9,17 +9,19 @@ from wflint.catalog import entries
 from wflint.effects.effect import Effect
 from wflint.effects.frames import Frame, Invocation
 from wflint.effects.kinds.code import RunScript
+from wflint.effects.resolved import Resolved
 from wflint.effects.resolver import as_written
 from wflint.effects.steps import StepRun
 from wflint.expr.values import Value
 from wflint.model.text import Stretch
 from wflint.model.workflow import Step
+from wflint.project.project import Project, analysis
 from wflint.shell.printing import printed, standard_input
 from wflint.shell.reading import language_of
 from wflint.shell.words import Chars, Computed, Part, Placeholder, Substitution, Word
 from wflint.source.file import Span
 
-_FOREIGN_MARKS = r"(?:eval|exec|execSync|Function|system|popen)\(|shell=True|%\w\w+%"
+_FOREIGN_MARKS = r"eval\(|exec\(|execSync\(|Function\(|system\(|popen\(|shell=True|%\w\w+%"
 _FOREIGN = {
     "javascript": r"(?m)(?<![\w.])(eval|new Function|execSync|exec\.exec|child_process\.exec)\((?!.*,\s*\[)(.*)\)",
     "python": r"(?m)(?<![\w.])(eval|exec|os\.system|os\.popen|subprocess\.\w+(?=.*shell=True))\((.*)\)",
@@ -38,7 +40,12 @@ class Print(Effect):
 
     @classmethod
     def each(cls, run: StepRun, _: object = None) -> list[Self]:
-        return [cls(run, {}, each) for each in run.resolved.invocations if _prints(each)]
+        return cls.among(run, run.resolved.invocations)
+
+    @classmethod
+    def among(cls, run: StepRun, invocations: list[Invocation]) -> list[Self]:
+        """Those of some of a step's commands."""
+        return [cls(run, {}, each) for each in invocations if _prints(each)]
 
     @property
     def value(self) -> Value:
@@ -90,8 +97,9 @@ class RunCode(Effect):
     @classmethod
     def only(cls, step: Step) -> bool:
         written = as_written(step)
-        is_foreign = any(re.search(_FOREIGN_MARKS, frame.text.text) for frame in written.frames)
-        return written.leads_on or is_foreign or any(map(evaluation_by, written.invocations))
+        if written.leads_on or any(re.search(_FOREIGN_MARKS, frame.text.text) for frame in written.frames):
+            return True
+        return any(map(evaluation_by, written.invocations))
 
     @classmethod
     def each(cls, run: StepRun, _: object = None) -> list[Self]:
@@ -124,9 +132,16 @@ def _evaluations(script: RunScript) -> Iterator[tuple[Evaluation, Invocation | N
     # Words that are handed on, as to a container, have been read as part of the command that holds them.
     if frame.kind == "words" and frame.caller and _inline_code(frame.caller):
         return
-    for invocation in script.run.resolved.invocations:
-        if invocation.frame is frame and not invocation.is_opened and (found := evaluation_by(invocation)):
-            yield found, invocation
+    yield from _by_commands(script.run.job_run.dry_run, script.run.resolved).get(frame, ())
+
+
+@analysis
+def _by_commands(_: Project, resolved: Resolved) -> dict[Frame, list[tuple[Evaluation, Invocation]]]:
+    found: dict[Frame, list[tuple[Evaluation, Invocation]]] = {}
+    for invocation in resolved.invocations:
+        if not invocation.is_opened and (evaluation := evaluation_by(invocation)):
+            found.setdefault(invocation.frame, []).append((evaluation, invocation))
+    return found
 
 
 def evaluation_by(invocation: Invocation) -> Evaluation | None:

@@ -41,8 +41,11 @@ class Paste(NamedTuple):
 
 
 def code_texts(step: Step) -> list[Text]:
-    names = entries.action(step.action_name).get("code_inputs", ())
-    return [step.run] if step.run else [step.inputs[name] for name in names if name in step.inputs]
+    if step.run:
+        return [step.run]
+    return [
+        step.inputs[name] for name in entries.action(step.action_name).get("code_inputs", ()) if name in step.inputs
+    ]
 
 
 @analysis

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, Protocol, Self
 
 from wflint.effects.dry_run import DryRun
 from wflint.effects.effect import Effect
+from wflint.effects.frames import Invocation
 from wflint.effects.steps import StepRun
 from wflint.expr.origins import Origin
 from wflint.expr.template import Embedded
@@ -54,9 +55,9 @@ class Prefilter:
         """For some text in the frame of an effect."""
         return True
 
-    def may_take(self, effect: Effect) -> bool:
-        """For all that the command of an effect is given."""
-        return True
+    def takers(self, run: StepRun) -> list[Invocation]:
+        """The programs of a step, past any launchers, whose commands may be given it in any way."""
+        return [each for each in run.resolved.invocations if not each.is_opened]
 
     def may_paste(self, step: Step, use: Embedded) -> bool:
         return True

@@ -7,9 +7,10 @@ from wflint.catalog.flows import flows
 from wflint.effects.dry_run import DryRun
 from wflint.effects.effect import Effect
 from wflint.effects.flow.forms import is_identifier
-from wflint.effects.frames import Frame, file_name
+from wflint.effects.frames import Frame, Invocation, file_name
 from wflint.effects.resolved import Resolved
 from wflint.effects.resolver import as_written, code_of
+from wflint.effects.steps import StepRun
 from wflint.expr.syntax import Reference, references
 from wflint.expr.template import Embedded
 from wflint.model.text import Table, Text
@@ -213,16 +214,17 @@ class SecretPrefilter(Prefilter):
     def admits(self, step: Step) -> bool:
         return step.run is None or step in _names_in(self._dry_run, step.job).holders
 
-    def _holders(self, effect: Effect) -> _Holders | None:
-        return _names_in(self._dry_run, effect.step.job).holders.get(effect.step, {}).get(effect.frame)
+    def _holders(self, step: Step) -> dict[Frame, _Holders]:
+        return _names_in(self._dry_run, step.job).holders.get(step, {})
 
     def may_hold(self, effect: Effect, parts: Iterable[Part]) -> bool:
-        holders = self._holders(effect)
+        holders = self._holders(effect.step).get(effect.frame)
         return holders is not None and holders.may_hold(parts)
 
-    def may_take(self, effect: Effect) -> bool:
-        invocation = effect.invocation
-        return bool(invocation and (holders := self._holders(effect)) and invocation.command in holders.commands)
+    def takers(self, run: StepRun) -> list[Invocation]:
+        holders = self._holders(run.step)
+        programs = super().takers(run) if holders else []
+        return [each for each in programs if each.frame in holders and each.command in holders[each.frame].commands]
 
     def may_paste(self, step: Step, use: Embedded) -> bool:
         names = _names_in(self._dry_run, step.job)

@@ -47,9 +47,9 @@ class Finder(NamedTuple):
     max_scenarios: int | None = None
 
 
-def _programs(run: StepRun) -> Iterator[UseProgram]:
-    """One for each command, be it only an assignment: its program, past any launchers."""
-    return (UseProgram(run, {}, each) for each in run.resolved.invocations if not each.is_opened)
+def _takers(run: StepRun, prefilter: Prefilter) -> list[UseProgram]:
+    """One for each command that may be given the source, be it only an assignment."""
+    return [UseProgram(run, {}, each) for each in prefilter.takers(run)]
 
 
 def _is_shown(effect: Effect) -> bool:
@@ -62,20 +62,23 @@ def _is_shown(effect: Effect) -> bool:
 
 
 def _log(run: StepRun, prefilter: Prefilter, _: DryRun) -> Iterator[Outlet]:
-    shown = filter(_is_shown, filter(prefilter.may_take, Print.each(run)))
+    shown = filter(_is_shown, Print.among(run, prefilter.takers(run)))
     return (Outlet("log", each.span, each.value) for each in shown)
 
 
 def _trace(run: StepRun, prefilter: Prefilter, _: DryRun) -> Iterator[Outlet]:
     shells: dict[Frame, Shell] = {}
-    for use in _programs(run):
-        frame, command = use.frame, use.invocation.command
+    takers = set(prefilter.takers(run))
+    for program in run.resolved.invocations if takers else ():
+        if program not in takers and (program.name != "set" or program.is_opened):
+            continue
+        use, frame, command = UseProgram(run, {}, program), program.frame, program.command
         if frame not in shells:
             shells[frame] = frame_shell(run.place, frame) or Shell("")
-        if use.invocation.name == "set":
+        if program.name == "set":
             shells[frame] = shells[frame].after_set(command.literals)
         # A command that is handed on as words was traced where they are written.
-        if shells[frame].xtrace and frame.kind != "words" and prefilter.may_take(use) and _is_shown(use):
+        if shells[frame].xtrace and frame.kind != "words" and program in takers and _is_shown(use):
             for word in (*command.words, *(word for each in command.assignments for word in each.words)):
                 if prefilter.may_hold(use, word.parts):
                     yield Outlet("trace", frame.text.span_of(word), use.flow.word(word))
@@ -147,15 +150,18 @@ def _loader(run: StepRun, *_: object) -> Iterator[Outlet]:
 
 def _arguments(run: StepRun, prefilter: Prefilter, _: DryRun) -> Iterator[Outlet]:
     """A builtin has no process whose command line others could list, and a launcher's `NAME=value` is soon gone."""
-    for use in filter(prefilter.may_take, _programs(run)):
+    for use in _takers(run, prefilter):
         program = use.invocation
         assigned = [option.word for each in program.launchers for option in each.options if option.flag.endswith("=")]
         for word in program.command.words[1:] if not program.entry.get("is_builtin") else ():
-            is_pipe = any(isinstance(part, Substitution) and part.kind in ("<(", ">(") for part in word.parts)
-            if prefilter.may_hold(use, word.parts) and not is_pipe and word not in assigned:
+            if prefilter.may_hold(use, word.parts) and not _is_pipe(word) and word not in assigned:
                 value = use.flow.word(word)
                 is_url = re.search(r"://[^/\s]*\?[^/\s]*@", value.display)
                 yield Outlet("url" if is_url else "argument", use.frame.text.span_of(word), value)
+
+
+def _is_pipe(word: Word) -> bool:
+    return any(isinstance(part, Substitution) and part.kind in ("<(", ">(") for part in word.parts)
 
 
 def _build_arguments(run: StepRun, prefilter: Prefilter, _: DryRun) -> Iterator[Outlet]:
@@ -163,9 +169,10 @@ def _build_arguments(run: StepRun, prefilter: Prefilter, _: DryRun) -> Iterator[
     if text := run.step.inputs.get(security_of(run.step).get("build_arguments", "")):
         for each in text.expressions:
             yield Outlet("build argument", text.span_of(each), run.place.embedded(text, each), text.name)
-    for use in _programs(run) if any(_BUILD_OPTION in frame.text.text for frame in run.resolved.frames) else ():
+    has_option = any(_BUILD_OPTION in frame.text.text for frame in run.resolved.frames)
+    for use in _takers(run, prefilter) if has_option else ():
         command = use.invocation.command
-        if prefilter.may_take(use) and printed(command) is None:
+        if printed(command) is None:
             for words in (command.words, *(each.words for each in command.assignments)):
                 for place, value in _after_build_option(use, words, prefilter):
                     yield Outlet("build argument", use.frame.text.span_of(place), value, _BUILD_OPTION)
@@ -189,7 +196,7 @@ def _login(run: StepRun, prefilter: Prefilter, _: DryRun) -> Iterator[Outlet]:
     """Only a value that is one secret and nothing else, as any other may have a fallback."""
     inputs = filter(None, map(run.step.inputs.get, security_of(run.step).get("needs_secret", ())))
     given = [(text.span, run.value(text)) for text in inputs]
-    for use in filter(prefilter.may_take, _programs(run)):
+    for use in _takers(run, prefilter):
         is_sure = use.invocation.is_certain and not use.invocation.command.inside("tested") and not use.is_tolerated
         for selector in use.entry.get("security", {}).get("needs_secret", ()) if is_sure else ():
             fed = use.flow.input(use.invocation.command) if selector == "<" else None

@@ -1,6 +1,6 @@
 """Does this source reach that sink?"""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, TypeVar
 
 from wflint.effects.dry_run import DryRun
@@ -9,7 +9,7 @@ from wflint.model.workflow import Step
 from wflint.project.project import analysis
 from wflint.queries.security.move_to_env import holding_variable, move_to_env
 from wflint.queries.security.outlets import Outlet, Prefilter, Sink, Source
-from wflint.queries.security.sinks import FINDERS
+from wflint.queries.security.sinks import FINDERS, Finder
 from wflint.queries.trails import trail
 from wflint.scenarios.memo import distinct
 from wflint.scenarios.runs import JobRun
@@ -62,15 +62,19 @@ class Taint(Generic[S]):
 
 
 def taints(dry_run: DryRun, step: Step, source: type[S], sinks: Sequence[Sink], when: RunTest | None) -> list[Taint[S]]:
-    prefilter = _prefilter(dry_run, source)
-    if not prefilter.admits(step):
+    if not _prefilter(dry_run, source).admits(step):
         return []
     highest: dict[Hashable, Taint[S]] = {}
     for sink in sinks:
-        for taint in _reaching(dry_run, step, source, sink, prefilter, when) if FINDERS[sink].only(step) else ():
+        finder = FINDERS[sink]
+        for taint in _reaching(dry_run, step, source, finder, when) if finder.only(step) else ():
+            if taint.sink != sink:
+                continue
             group, rank = taint.source.precedence
             if rank > highest.setdefault(key := (taint.span, sink, group), taint).source.precedence[1]:
                 highest[key] = taint
+    if not highest:
+        return []
     return sorted(highest.values(), key=lambda taint: (taint.span.file is not step.span.file, taint.span.start))
 
 
@@ -79,14 +83,14 @@ def _prefilter(dry_run: DryRun, source: type[Source]) -> Prefilter:
     return source.prefilter(dry_run)
 
 
-def _reaching(
-    dry_run: DryRun, step: Step, source: type[S], sink: Sink, prefilter: Prefilter, when: RunTest | None
-) -> Iterator[Taint[S]]:
-    finder = FINDERS[sink]
+@analysis
+def _reaching(dry_run: DryRun, step: Step, source: type[S], finder: Finder, when: RunTest | None) -> list[Taint[S]]:
+    """Several rules ask about one sink, and one finder may serve several sinks."""
+    prefilter, reaching = _prefilter(dry_run, source), []
 
     def ask(run: JobRun, site: Site) -> list[Taint[S]]:
         here = StepRun(run, site)
-        outlets = (outlet for outlet in finder.find(here, prefilter, dry_run) if outlet.sink == sink)
+        outlets = finder.find(here, prefilter, dry_run)
         found = [Taint(each, outlet, here, dry_run) for outlet in outlets for each in source.at(outlet, here, dry_run)]
         return found if found and (when is None or when(here)) else []
 
@@ -95,4 +99,5 @@ def _reaching(
             if count == finder.max_scenarios and not when:
                 dry_run.gaps.record(step.span, f"where values go in this step, past {count} scenarios that differ")
                 break
-            yield from found
+            reaching += found
+    return reaching

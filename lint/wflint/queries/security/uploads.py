@@ -85,10 +85,17 @@ def _takes_hidden(upload: Upload) -> bool:
     return upload.hidden_files is not None and (is_old or bool(upload.hidden_files.is_on))
 
 
+def _writes(run: StepRun, prefilter: Prefilter) -> list[WriteFile]:
+    """Those whose commands may be given the source."""
+    writes = WriteFile.each(run)
+    commands = {(each.frame, each.command) for each in prefilter.takers(run)} if writes else set()
+    return [each for each in writes if each.invocation and (each.frame, each.invocation.command) in commands]
+
+
 def uploaded_files(run: StepRun, prefilter: Prefilter, _: DryRun) -> Iterator[Outlet]:
     sites = (site for site in run.site.timeline.sites if prefilter.admits(site.step) and WriteFile.only(site.step))
     steps = (StepRun(run.job_run, site) for site in sites)
-    writes = [write for step in steps for write in WriteFile.each(step) if prefilter.may_take(write) and step.can_run]
+    writes = [write for step in steps for write in _writes(step, prefilter) if step.can_run]
     for archive in _archives(run) if writes else ():
         for write in writes:
             for path, value in write.contents if write.run.site.order < archive.until else ():
