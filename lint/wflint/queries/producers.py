@@ -1,6 +1,7 @@
 """Who supplies what a step consumes: a file, a variable, an output, an artifact or a cache entry."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
 
 from wflint.source.file import Span
@@ -49,20 +50,21 @@ class Supply:
         self._seen: list[Producer] = []
         self._rest = iter(consumer.candidates())
 
-    def _having(self, standings: tuple[Standing, ...]) -> Iterator[Producer]:
-        yield from (each for each in self._seen if each.standing in standings)
+    def first(self, *standings: Standing) -> Producer | None:
+        """The likeliest producer that has one of these standings."""
+        for each in self._seen:
+            if each.standing in standings:
+                return each
         for each in self._rest:
             self._seen.append(each)
             if each.standing in standings:
-                yield each
-
-    def first(self, *standings: Standing) -> Producer | None:
-        """The likeliest producer that has one of these standings."""
-        return next(self._having(standings), None)
+                return each
+        return None
 
     def all(self, *standings: Standing) -> list[Producer]:
         """Every producer that has one of these standings."""
-        return list(self._having(standings))
+        self._seen += self._rest
+        return [each for each in self._seen if each.standing in standings]
 
     @property
     def found(self) -> list[Producer]:
@@ -89,7 +91,7 @@ class Supply:
         """A producer of the very thing that comes too late or serves another scope."""
         return self.first("late", "elsewhere")
 
-    @property
+    @cached_property
     def nearest(self) -> Producer | None:
         """The producer whose name was likely meant: one that the consumer marks as `meant`, or the closest spelling."""
         others = self.all("other")

@@ -3,7 +3,7 @@
 import posixpath
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from wflint.catalog.entries import OpaqueKind
@@ -14,62 +14,89 @@ from wflint.effects.kinds.code import Opaque
 from wflint.effects.kinds.files import Checkout, WriteFile
 from wflint.effects.kinds.transfers import CacheRestore, Download
 from wflint.effects.paths import WORKSPACE, FilePath, spell
-from wflint.effects.steps import StepRun, steps_of
-from wflint.model.text import Stretch
+from wflint.effects.resolved import Resolved
+from wflint.effects.steps import steps_of
+from wflint.model.text import Text
+from wflint.model.workflow import Step
 from wflint.project.globs import glob, pattern_lines
+from wflint.project.project import Project, analysis
 from wflint.scenarios.runs import JobRun
+from wflint.scenarios.timeline import Site
 from wflint.source.file import Span
 
-_END = sys.maxsize  # of a step: what its action does is not done before its own commands
+END_OF_STEP = sys.maxsize  # what a step's action does is not done before its own commands
 _LEVELS: tuple[OpaqueKind, ...] = ("WriteFile", "Unpack", "Replace")
 _ELSEWHERE = r"/(?!<|.*work|__w)|/<(?:runner|github)\.(?!workspace|action_path|event\.|ref|head|repo)"
 
 
 class Change(NamedTuple):
-    """`order` is as an effect's. `invocation` is the command that makes it, if one does."""
+    """`order` is as an effect's. `maker` is the command, the action's step or the input that makes it."""
 
     order: tuple[int, int]
-    span: Span
-    invocation: Invocation | None = None
+    maker: Invocation | Step | Text
+
+    @staticmethod
+    def of(effect: Effect) -> "Change":
+        if effect.invocation:
+            return Change(effect.order, effect.invocation)
+        return Change((effect.run.site.order, END_OF_STEP), effect.step)
+
+    @property
+    def span(self) -> Span:
+        return self.maker.span
+
+    @property
+    def invocation(self) -> Invocation | None:
+        return self.maker if isinstance(self.maker, Invocation) else None
 
 
 class Changes:
     """The first change of each sort. Paths are from the workspace.
 
-    `unnamed` is by the most that is done to files which the job does not name, each kind including the lesser ones.
-    `written` is by the file or folder that is filled, and `holding` by each folder around such a one.
+    `written` is by the file or folder that is filled, and `holding` by each folder around such a one. `unplaced` is as
+    `unnamed_changes`, but only for writes to paths that are not known.
     """
 
     def __init__(self, run: JobRun) -> None:
-        self.unnamed: dict[str, Change] = {}
+        self.unplaced: dict[str, Change] = {}
         self.written: dict[str, Change] = {}
         self.holding: dict[str, Change] = {}
-        for opaque in Opaque.in_job(run):
-            kinds = opaque.kinds | {"Unpack"} if _seems_to_unpack(opaque) else opaque.kinds
-            if level := next((each for each in reversed(_LEVELS) if each in kinds), None):
-                self._add_unnamed(level, opaque)
         for write in WriteFile.in_job(run):
-            for path in _targets(write):
-                self._add(path, write, "Replace" if write.sources else "Unpack")
+            key = _targets, write.invocation, id(write.listed)
+            for path in write.run.remember(key, list, _targets(write)):
+                self._add(path, Change.of(write), "Replace" if write.sources else "Unpack")
         transfers: list[Download | CacheRestore] = [*Download.in_job(run), *CacheRestore.in_job(run)]
         for transfer in (each for each in transfers if "path" in each.listed):
             lines = pattern_lines(spell(transfer.path.value)) if transfer.path else []
             for line in lines or ["."]:
-                self._add(transfer.directory / line, transfer, "Replace")
+                self._add(transfer.directory / line, Change.of(transfer), "Replace")
 
-    def _add_unnamed(self, level: OpaqueKind, effect: Effect) -> None:
-        for kind in _LEVELS[: _LEVELS.index(level) + 1]:
-            _keep_first(self.unnamed, kind, effect)
-
-    def _add(self, path: FilePath, effect: Effect, if_unknown: OpaqueKind) -> None:
+    def _add(self, path: FilePath, change: Change, if_unknown: OpaqueKind) -> None:
         known = path[len(WORKSPACE) + 1 :] if path.is_within(WORKSPACE) else ""
         folder = glob(re.sub("[<{$%]", "*", known)).folder if known else ""
         if folder or path == WORKSPACE:
-            _keep_first(self.written, folder, effect)
-            for parent in parents(folder)[1:]:
-                _keep_first(self.holding, parent, effect)
+            _keep_first(self.written, [folder], change)
+            _keep_first(self.holding, parents(folder)[1:], change)
         elif path.is_within(WORKSPACE) or not re.match(_ELSEWHERE, path):
-            self._add_unnamed(if_unknown, effect)
+            _keep_first(self.unplaced, _up_to(if_unknown), change)
+
+
+def changes(run: JobRun) -> Changes:
+    return run.remember(Changes, Changes, run)
+
+
+def unnamed_changes(run: JobRun) -> dict[str, Change]:
+    """The first by the most that is done to files which the job does not name, each kind including the lesser ones."""
+    found: dict[str, Change] = {}
+    for opaque in Opaque.in_job(run):
+        if "Replace" in found and found["Replace"].order < opaque.order:
+            break
+        kinds = opaque.kinds | {"Unpack"} if _seems_to_unpack(opaque) else opaque.kinds
+        if level := next((each for each in reversed(_LEVELS) if each in kinds), None):
+            _keep_first(found, _up_to(level), Change.of(opaque))
+    for kind, change in changes(run).unplaced.items():
+        _keep_first(found, [kind], change)
+    return found
 
 
 def parents(path: str) -> list[str]:
@@ -78,10 +105,14 @@ def parents(path: str) -> list[str]:
     return ["/".join(names[:count]) for count in range(len(names), -1, -1)]
 
 
-def _keep_first(firsts: dict[str, Change], key: str, effect: Effect) -> None:
-    order = effect.order if effect.invocation else (effect.run.site.order, _END)
-    if key not in firsts or order < firsts[key].order:
-        firsts[key] = Change(order, effect.span, effect.invocation)
+def _up_to(level: OpaqueKind) -> tuple[OpaqueKind, ...]:
+    return _LEVELS[: _LEVELS.index(level) + 1]
+
+
+def _keep_first(firsts: dict[str, Change], keys: Iterable[str], change: Change) -> None:
+    for key in keys:
+        if key not in firsts or change.order < firsts[key].order:
+            firsts[key] = change
 
 
 def _seems_to_unpack(opaque: Opaque) -> bool:
@@ -101,27 +132,39 @@ def file_names(text: str) -> list[str]:
     return re.findall(r"[\w.+-]+", text)
 
 
-def mentions(run: JobRun) -> dict[str, list[Change]]:
-    """For each such name, the commands and inputs that have it, and so may have written the file."""
-    found: dict[str, list[Change]] = {}
-    for step in steps_of(run):
-        for text, change in _texts(step):
-            for name in set(file_names(text)):
-                found.setdefault(name, []).append(change)
+def mentions(run: JobRun, name: str) -> list[Change]:
+    """The commands and inputs that have one such name, and so may have written the file."""
+    texts = run.remember(_texts, _texts, run)
+    return [change for text, change in texts if name in text and name in file_names(text)]
+
+
+def _texts(run: JobRun) -> list[tuple[str, Change]]:
+    found = []
+    for each in steps_of(run):
+        found += _command_texts(run.dry_run, each.site, each.resolved)
+        if each.step.run or not Checkout.each(each):
+            found += _other_texts(run.dry_run, each.site, each.resolved)
     return found
 
 
-def _texts(run: StepRun) -> Iterator[tuple[str, Change]]:
-    step, resolved = run.step, run.resolved
+@analysis
+def _command_texts(_: Project, site: Site, resolved: Resolved) -> list[tuple[str, Change]]:
+    found = []
     last = {(each.frame, each.command): each for each in resolved.invocations}
     for (frame, command), invocation in last.items():
         if command.name not in ("cd", "pushd"):
-            items = (word for block in command.blocks if block.kind == "loop" for word in block.words)
-            stretches: list[Stretch] = [command, *(each.word for each in command.redirects), *items]
-            text = " ".join(map(frame.text.source_of, stretches))
-            yield text, Change((run.site.order, invocation.index), invocation.span, invocation)
-    if step.run or not Checkout.each(run):
-        # What a key hashes is read, not written.
-        texts = [text for text in (*step.inputs.values(), *step.env.values()) if not text.calls("hashfiles")]
-        texts += [frame.text for frame in resolved.frames if frame.script is None]
-        yield from ((text.text, Change((run.site.order, _END), text.span)) for text in texts)
+            text = frame.text.source_of(command)
+            if command.redirects or command.blocks:
+                words = [each.word for each in command.redirects]
+                words += (word for block in command.blocks if block.kind == "loop" for word in block.words)
+                text = " ".join([text, *map(frame.text.source_of, words)])
+            found.append((text, Change((site.order, invocation.index), invocation)))
+    return found
+
+
+@analysis
+def _other_texts(_: Project, site: Site, resolved: Resolved) -> list[tuple[str, Change]]:
+    # What a key hashes is read, not written.
+    texts = [text for text in (*site.step.inputs.values(), *site.step.env.values()) if not text.calls("hashfiles")]
+    texts += [frame.text for frame in resolved.frames if frame.script is None]
+    return [(text.text, Change((site.order, END_OF_STEP), text)) for text in texts]

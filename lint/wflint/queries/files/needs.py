@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from wflint.effects.directories import directory_at, step_directory
-from wflint.effects.effect import Operand
+from wflint.effects.effect import Effect, Operand
 from wflint.effects.kinds.files import Checkout, ReadFile
 from wflint.effects.kinds.guards import Fallible
 from wflint.effects.kinds.usage import Need
@@ -14,6 +14,7 @@ from wflint.effects.paths import WORKSPACE, FilePath, spell
 from wflint.effects.resolver import as_written
 from wflint.effects.steps import StepRun
 from wflint.effects.tracked_files import is_in_own_repository
+from wflint.model.text import Text
 from wflint.model.workflow import Job, Step
 from wflint.project.file_tree import file_tree
 from wflint.project.globs import is_glob
@@ -31,11 +32,13 @@ class NeededFile:
     `wanted` is its path from there, and `what` is such as 'script'. Commands whose failure is handled have none.
     """
 
-    def __init__(self, run: StepRun, effect: Fallible | None, what: str, wanted: str, span: Span) -> None:
+    def __init__(
+        self, run: StepRun, effect: Fallible | None, what: str, wanted: str, at: Operand | Effect | Text
+    ) -> None:
         self.run = run
         self.what = what
         self.wanted = wanted
-        self.span = span
+        self._at = at
         self.workspace = Workspace.at(effect or run)
         self._effect = effect
         self._read = effect if isinstance(effect, ReadFile) else None
@@ -65,7 +68,12 @@ class NeededFile:
                 if path and read.is_inherited:
                     path = _inherited(read, path)
                 if path and _is_plain(path) and not (file.word and " " in path):
-                    yield cls(run, read, read.what, path, read.span if read.is_loose else file.span)
+                    yield cls(run, read, read.what, path, read if read.is_loose else file)
+
+    @property
+    def span(self) -> Span:
+        """Where it is named."""
+        return self._at.span
 
     @property
     def is_loose(self) -> bool:
@@ -168,14 +176,14 @@ class NeededFolder(NeededFile):
             return
         setting = run.step.directory_setting if run.step.run else None
         if setting and (path := step_directory(run.place).in_workspace) and _is_plain(path):
-            yield cls(run, None, "folder", path, setting.span)
+            yield cls(run, None, "folder", path, setting)
         for invocation in run.resolved.invocations:
             command = invocation.command
             if command.name in ("cd", "pushd") and len(command.literals) == 1 and command.literals[0] not in ("", "-"):
                 move = Fallible(run, {}, invocation)
                 target = move.given(command.arguments[0])
                 if move.is_certain and _must_succeed(move) and (path := target.path.in_workspace) and _is_plain(path):
-                    yield cls(run, move, "folder", path, target.span)
+                    yield cls(run, move, "folder", path, target)
 
 
 @kept

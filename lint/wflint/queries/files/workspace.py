@@ -18,7 +18,7 @@ from wflint.effects.steps import StepRun
 from wflint.project.checkouts import checkout_holding
 from wflint.project.file_tree import file_tree
 from wflint.project.globs import glob, is_glob
-from wflint.queries.files.changes import Change, Changes, file_names, mentions, parents
+from wflint.queries.files.changes import Change, changes, file_names, mentions, parents, unnamed_changes
 from wflint.queries.files.checkouts import WorkingCopy, checkouts_from, is_within, plain_checkout, working_copies
 from wflint.queries.producers import Producer, Supply
 from wflint.queries.reusable.call_graph import jobs_before
@@ -92,11 +92,12 @@ class Workspace:
 
     def may_have(self, kind: OpaqueKind) -> Change | None:
         """The first earlier program or action that may `WriteFile`, `Unpack` or `Replace` files without naming them."""
-        return self._earlier(self._changes.unnamed.get(kind))
+        run = self.run.job_run
+        return self._earlier(run.remember(unnamed_changes, unnamed_changes, run).get(kind))
 
     def is_mentioned(self, name: str) -> Change | None:
         """The first earlier command or input that has this file name, and so may have written the file."""
-        by_name = self.run.job_run.remember("file mentions", mentions, self.run.job_run)
+        run = self.run.job_run
         callers = self._invocation.frame.callers if self._invocation else []
         own = self._invocation.name_span if self._invocation and callers else None
 
@@ -110,20 +111,16 @@ class Workspace:
                 holds_it = holds_it or (body.file is own.file and body.start <= own.start < body.end)
             return change.invocation not in callers and not holds_it
 
-        others = (filter(is_other, by_name.get(word, ())) for word in file_names(name))
+        others = (filter(is_other, run.remember((mentions, word), mentions, run, word)) for word in file_names(name))
         return next(filter(None, (self._earlier(next(each, None)) for each in others)), None)
 
     def writers(self, path: str) -> Iterator[Producer]:
         """The earlier writes, downloads and restores that make a path, or fill a folder around it."""
-        changes = self._changes
-        if made := self._earlier(changes.written.get(path)) or self._earlier(changes.holding.get(path)):
+        known = changes(self.run.job_run)
+        if made := self._earlier(known.written.get(path)) or self._earlier(known.holding.get(path)):
             yield Producer("supplies", made.span, path)
-        around = (self._earlier(changes.written.get(folder)) for folder in parents(path)[1:])
+        around = (self._earlier(known.written.get(folder)) for folder in parents(path)[1:])
         yield from (Producer("may", each.span) for each in around if each)
-
-    @property
-    def _changes(self) -> Changes:
-        return self.run.job_run.remember("file changes", Changes, self.run.job_run)
 
     def _earlier(self, change: Change | None) -> Change | None:
         now = self.run.site.order, self._invocation.index if self._invocation else -1

@@ -4,16 +4,20 @@ import posixpath
 from collections.abc import Iterator
 
 from wflint.effects.effect import Effect
+from wflint.effects.frames import Invocation
 from wflint.effects.kinds.code import Opaque, UseProgram
 from wflint.effects.kinds.guards import Fallible
 from wflint.effects.paths import FilePath
 from wflint.effects.resolver import as_written
+from wflint.effects.steps import StepRun
 from wflint.effects.tracked_files import nearest_file, tracked_file
 from wflint.expr.origins import OriginKind
 from wflint.model.workflow import Step
 from wflint.project.manifests import PythonProject
-from wflint.queries.files.changes import file_names
+from wflint.queries.files.changes import END_OF_STEP, file_names
 from wflint.queries.files.workspace import Workspace
+from wflint.scenarios.runs import JobRun
+from wflint.shell.script import Command
 from wflint.source.severity import Severity
 
 _KINDS = frozenset({"InstallFolder", "SyncProject", "InstallProject", "UseLockFile", "SetUpPackageManager"})
@@ -54,7 +58,16 @@ def may_differ(effect: Effect, folder: FilePath, *names: str) -> bool:
     paths = filter(None, ((folder / name).in_workspace for name in names))
     if any(each.standing == "supplies" for path in paths for each in workspace.writers(path)):
         return True
-    return any(map(_brings_other_files, Opaque.before(effect))) or not set(names).isdisjoint(_touched(effect))
+    run, invocation = effect.run.job_run, effect.invocation
+    if (replaced := run.remember(_first_replacement, _first_replacement, run)) and replaced < effect.order:
+        return True
+    own = [each.command for each in (invocation, *invocation.frame.callers)] if invocation else []
+    touches = (each for name in names for each in run.remember((_touches, name), list, _touches(run, name)))
+    return any(order < effect.order and command not in own for order, command in touches)
+
+
+def _first_replacement(run: JobRun) -> tuple[int, int] | None:
+    return next((each.order for each in Opaque.in_job(run) if _brings_other_files(each)), None)
 
 
 def _brings_other_files(opaque: Opaque) -> bool:
@@ -65,20 +78,29 @@ def _brings_other_files(opaque: Opaque) -> bool:
     return not refs or not all(each.from_kind(OriginKind.CONTEXT) for each in refs)
 
 
-def _touched(effect: Effect) -> Iterator[str]:
-    """The names of the files that earlier commands are known to write, or mention and are able to write."""
-    own = [effect.invocation, *effect.invocation.frame.callers] if effect.invocation else []
-    for use in UseProgram.before(effect):
-        each, entry = use.invocation, use.entry
-        if each.command in (one.command for one in own):
-            continue
-        yield from entry.get("rewrites", ())
-        is_reader = each.is_opened or each.role == "test" or "runs_python" in entry or "takes_no_command" in entry
-        if "WriteFile" in each.opaque_kinds and not is_reader:
-            words = [*each.words[1:], *filter(None, [each.command.fed_text])]
-            yield from file_names(" ".join(use.frame.text.source_of(w) for w in words if w is not each.script_file))
-    for run in effect.run.earlier:
-        yield from (name for frame in run.resolved.frames if not frame.script for name in file_names(frame.text.text))
+def _touches(run: JobRun, name: str) -> Iterator[tuple[tuple[int, int], Command | None]]:
+    """When commands are known to write a file of this name, or mention it and are able to. Unread code has None."""
+    for site in UseProgram.sites(run):
+        step = StepRun(run, site)
+        if site.resolution or step.can_run:
+            found = [each for each in step.resolved.invocations if each.words and _may_write(each, name)]
+            unread = (frame.text.text for frame in step.resolved.frames if not frame.script)
+            is_named = any(name in text and name in file_names(text) for text in unread)
+            if (found or is_named) and step.can_run:
+                yield from (((site.order, each.index), each.command) for each in found)
+                yield from [((site.order, END_OF_STEP), None)] if is_named else ()
+
+
+def _may_write(program: Invocation, name: str) -> bool:
+    entry, text = program.entry, program.frame.text
+    if name in entry.get("rewrites", ()):
+        return True
+    if name not in text.text or "WriteFile" not in program.opaque_kinds:
+        return False
+    if program.is_opened or program.role == "test" or "runs_python" in entry or "takes_no_command" in entry:
+        return False
+    words = [*program.words[1:], *filter(None, [program.command.fed_text])]
+    return name in file_names(" ".join(text.source_of(word) for word in words if word is not program.script_file))
 
 
 def python_project(effect: Effect, folder: FilePath, looks_up: bool = False) -> tuple[FilePath, PythonProject] | None:
