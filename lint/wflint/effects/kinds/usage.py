@@ -1,7 +1,18 @@
 """How programs are used: wrongly, before what they need is there, or so that something stays on the machine."""
 
+from typing import Self, TypeVar
+
 from wflint.effects.effect import Effect, Fact, operands
 from wflint.effects.kinds.guards import Fallible
+from wflint.effects.steps import StepRun
+
+_E = TypeVar("_E", bound=Effect)
+
+
+def _applying(kind: type[_E], run: StepRun, fact: str, values: tuple[str, ...]) -> list[_E]:
+    listed = run.resolved.effects.get(kind.__name__, ())
+    effects = (kind(run, *each) for each in listed)
+    return [each for each in effects if getattr(each, fact) in values and each.applies] if listed else []
 
 
 class Misuse(Fallible):
@@ -22,6 +33,11 @@ class Misuse(Fallible):
     only_in_images = Fact(False)  # GitHub's images have a setting against it, and other machines may
     services = operands()  # Compose files, one of which must describe a server
 
+    @classmethod
+    def of_kind(cls, run: StepRun, *kinds: str) -> list[Self]:
+        """Those whose conditions surely hold. Those of other kinds are not evaluated."""
+        return _applying(cls, run, "kind", kinds)
+
 
 class Need(Fallible):
     """A command fails, or gives a wrong answer, unless something was prepared.
@@ -36,6 +52,11 @@ class Need(Fallible):
     is_probe = Fact(False)  # it is often run to see whether the thing is there
     is_silent = Fact(False)  # without the thing it succeeds, with a wrong answer
     unless_set = Fact[list[str]]([])  # variables that supply it
+
+    @classmethod
+    def of(cls, run: StepRun, *things: str) -> list[Self]:
+        """Those whose conditions surely hold. Those of other things are not evaluated."""
+        return _applying(cls, run, "what", things)
 
 
 class Provide(Effect):

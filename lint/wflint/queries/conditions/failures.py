@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from wflint.expr.evaluator import Evaluator
 from wflint.expr.functions import EvaluationError
 from wflint.expr.syntax import Call, Expr
+from wflint.expr.values import UNKNOWN
 from wflint.queries.artifacts.conditions import is_in_doubt
 from wflint.queries.conditions.expression import Expression, ask_at
 from wflint.queries.conditions.verdict import Verdict
@@ -31,7 +32,8 @@ def failure(whole: Expression) -> Iterator[Verdict]:
         return None
 
     def verdict_at(place: Place) -> Verdict | None:
-        error = error_of(place, whole.node)
+        # The dry run mostly has the value already, and makes it unknown where it fails.
+        error = error_of(place, whole.node) if place.expression(text, whole.node) is UNKNOWN else None
         call = next((each for each in reversed(calls) if error and error_of(place, each.node) == error), None)
         site = place.site.scope.caller if place.site and is_unguarded else place.site
         is_own_if = field.path[2:] == ("if",)

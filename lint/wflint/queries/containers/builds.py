@@ -10,6 +10,7 @@ from wflint.catalog.containers import containers
 from wflint.effects.kinds.files import RemoveFile
 from wflint.effects.kinds.images import BuildImage, entries_of
 from wflint.effects.paths import FilePath
+from wflint.effects.resolved import Listed
 from wflint.effects.steps import StepRun
 from wflint.effects.texts import Line
 from wflint.effects.tracked_files import is_in_own_repository, repository_path, text_file
@@ -75,17 +76,9 @@ class ImageBuild:
 
     @classmethod
     def each(cls, run: StepRun, _: object = None) -> Iterator[Self]:
-        for effect in BuildImage.each(run):
-            from wflint.project.dockerfiles import dockerfile
-
-            # A branch of a script that also runs outside CI may be for other uses.
-            if effect.invocation and effect.frame.is_in_other_file and not effect.is_certain:
-                continue
-            context, locations = sources_of(effect)
-            location = next((each for each in locations if _is_there(effect, each)), None)
-            file = _read(effect, location) if location else None
-            if context and location and file and (parsed := dockerfile(run.job_run.dry_run, file)):
-                yield cls(effect, context, location, parsed)
+        found = run.remember(_located, list, _located(run)) if BuildImage.__name__ in run.resolved.effects else ()
+        for listed, context, location, file in found:
+            yield cls(BuildImage(run, *listed), context, location, file)
 
     @property
     def label(self) -> Label:
@@ -251,6 +244,21 @@ class ImageBuild:
             yield Producer("other", None, path[len(self.context) + 1 :], "meant")
         else:
             yield Producer("elsewhere", None, _in_repository(self.effect, path) or "", "outside")
+
+
+def _located(run: StepRun) -> Iterator[tuple[Listed, FilePath, FilePath, "Dockerfile"]]:
+    """Each build whose Dockerfile is at hand, with its context and the place of that file."""
+    from wflint.project.dockerfiles import dockerfile
+
+    for effect in BuildImage.each(run):
+        # A branch of a script that also runs outside CI may be for other uses.
+        if effect.invocation and effect.frame.is_in_other_file and not effect.is_certain:
+            continue
+        context, locations = sources_of(effect)
+        location = next((each for each in locations if _is_there(effect, each)), None)
+        file = _read(effect, location) if location else None
+        if context and location and file and (parsed := dockerfile(run.job_run.dry_run, file)):
+            yield Listed(effect.listed, effect.invocation), context, location, parsed
 
 
 def in_context(source: str) -> str:

@@ -137,10 +137,10 @@ def compilations(run: JobRun) -> Iterator[Compilation]:
 
 def _is_setup_script(use: UseProgram) -> bool:
     file = use.invocation.script_file
-    builds = any(
-        (word.literal or "").startswith(("build", "bdist", "install", "develop")) for word in use.invocation.words
-    )
-    return file is not None and (file.literal or "").endswith("setup.py") and builds
+    if file is None or not (file.literal or "").endswith("setup.py"):
+        return False
+    commands = ("build", "bdist", "install", "develop")
+    return any((word.literal or "").startswith(commands) for word in use.invocation.words)
 
 
 def _flags(use: UseProgram) -> Iterator[Target]:

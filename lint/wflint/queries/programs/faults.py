@@ -55,8 +55,9 @@ class CommandFaults:
 
     def arguments(self) -> Iterator[Problem]:
         """Arguments that a program refuses, or reads otherwise than they were meant."""
-        for use in UseProgram.each(self._run):
-            if has_doubtful_words(use.invocation) and (use.frame.is_powershell or _is_posix(use)):
+        for invocation in filter(has_doubtful_words, self._run.resolved.invocations):
+            use = UseProgram(self._run, {}, invocation)
+            if use.frame.is_powershell or _is_posix(use):
                 yield from option_problems(use)
         for misuse in self._misuses("refused", "misread"):
             yield _problem(misuse, None if misuse.kind == "refused" and not misuse.is_tolerated else Severity.WARNING)
@@ -113,10 +114,8 @@ class CommandFaults:
         yield from revision_problems(self._run)
 
     def _misuses(self, *kinds: str) -> Iterator[Misuse]:
-        for each in Misuse.each(self._run):
-            if each.invocation is None or each.kind not in kinds or not each.applies:
-                continue
-            if each.without and each.invocation.select(each.without):
+        for each in Misuse.of_kind(self._run, *kinds):
+            if each.invocation is None or (each.without and each.invocation.select(each.without)):
                 continue
             rests_on_absence = each.without or any(one.startswith("!") for one in each.listed.get("if", ()))
             if ((rests_on_absence or each.is_by_position) and is_open(each.invocation)) or _is_excused(each):

@@ -49,7 +49,7 @@ class GitNeed:
         """Of the first command of a step that works in the workspace while no repository is there."""
         if run.job_run.job.container is None and Workspace.at(run).has_checkout:
             return
-        for need in (each for each in Need.each(run) if each.what == "repository" and each.applies):
+        for need in Need.of(run, "repository"):
             folder, workspace = need.directory.in_workspace, Workspace.at(need)
             if folder is None or need.frame.container or not is_felt(need):
                 continue
@@ -65,8 +65,8 @@ class GitNeed:
     @classmethod
     def revisions(cls, run: StepRun) -> Iterator[Self]:
         """Of the commands of a step that work in a shallow checkout."""
-        for need in Need.each(run):
-            if need.what not in ("revisions", "tags", "history") or not need.applies or _is_expected(need):
+        for need in Need.of(run, "revisions", "tags", "history"):
+            if _is_expected(need):
                 continue
             checkout = _checkout_of(need)
             if checkout is None or checkout.depth is None or checkout.step.inputs.is_open:

@@ -50,9 +50,10 @@ class Prerequisite:
     @classmethod
     def programs(cls, run: StepRun) -> Iterator[Self]:
         """The programs that a step runs from the `PATH`, and that their system does not come with."""
-        for each in run.resolved.invocations:
+        known = add_ons()
+        for each in [each for each in run.resolved.invocations if each.name in known]:
             is_module = each.launcher is not None and "interprets" in each.launcher.entry
-            if each.name in add_ons() and not is_module and not each.entry.get("is_builtin") and _is_from_path(each):
+            if not is_module and not each.entry.get("is_builtin") and _is_from_path(each):
                 need = Need(run, {"what": "program"}, each)
                 if (system := system_of(need)) and each.name in system.lacks and _is_binding(need):
                     yield cls(need, system, each.name)
@@ -60,8 +61,8 @@ class Prerequisite:
     @classmethod
     def preparations(cls, run: StepRun) -> Iterator[Self]:
         """The other things that its commands need, and that their system does not come with."""
-        for need in Need.each(run):
-            if need.what not in _PREPARATIONS or not need.applies or _may_be_lifted(need):
+        for need in Need.of(run, *_PREPARATIONS):
+            if _may_be_lifted(need):
                 continue
             if (system := system_of(need)) and _lacks(system, need) and _is_binding(need):
                 yield cls(need, system, need.what)
@@ -125,6 +126,8 @@ def _may_be_lifted(need: Need) -> bool:
 def _is_from_path(invocation: Invocation | None) -> bool:
     """Whether the shell's own `PATH` finds it: launchers with subcommands, and package scripts, add to that."""
     assert invocation is not None
+    if invocation.launcher is None and invocation.frame.caller is None:
+        return "/" not in (invocation.words[0].literal or "/")
     way = [invocation, *invocation.frame.callers]
     if any(each.frame.kind == "package" or any(map(_brings_programs, each.launchers)) for each in way):
         return False

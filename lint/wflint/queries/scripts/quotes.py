@@ -21,16 +21,15 @@ _NESTED = re.compile(
 
 def early_quotes(run: Text, script: Script) -> Iterator[Problem]:
     """The first in each command, other than one that only prints to the log."""
-    for command in script.commands:
+    for command in script.commands if '"' in script.text or "'" in script.text else ():
         is_logged = command.name in ("echo", "printf") and not (command.output or command.piped_into)
-        if not is_logged or command.inside("substitution"):
-            found = (problem for word in command.all_words() if (problem := _in_word(run, script, command, word)))
-            yield from filter(None, [next(found, None)])
+        for word in command.all_words() if not is_logged or command.inside("substitution") else ():
+            if (word.literal is None or len(word.parts) > 1) and (problem := _in_word(run, script, command, word)):
+                yield problem
+                break
 
 
 def _in_word(run: Text, script: Script, command: Command, word: Word) -> Problem | None:
-    if len(word.parts) < 2 and word.literal is not None:
-        return None
     if word is command.fed_text or any(isinstance(part, Substitution) for part in word.parts):
         return None
     # GitHub's own reader takes JSON with bare keys, and its files are checked for values of several lines.

@@ -12,6 +12,7 @@ from wflint.effects.resolver import as_written
 from wflint.expr.syntax import Literal, Logical
 from wflint.model.text import Text
 from wflint.model.workflow import Field, Job
+from wflint.project.kept import kept
 from wflint.queries.scripts.dialects import powershell_under_bash
 from wflint.queries.scripts.environment import (
     is_assigned_on_way,
@@ -24,6 +25,8 @@ from wflint.queries.scripts.shells import likely_script
 from wflint.scenarios.timeline import Site
 from wflint.shell.script import Command, Script
 from wflint.shell.words import Variable, all_parts
+
+_POWERSHELL_READS = ("$env:", "${env:")
 
 
 class Mention(NamedTuple):
@@ -93,11 +96,11 @@ def _in_other_code(site: Site, frame: Frame, resolved: Resolved) -> Iterator[Men
     script = frame.script
     if script is None or frame.container or any(each.launcher for each in frame.callers):
         return
-    unbound = {each.start: each for each, is_optional in unbound_reads(script) if not is_optional}
+    if not (by_command := _needed_reads(script)):
+        return
     stops_at, tested = _stops_at_unset(frame), _tested(script) if frame.is_in_other_file else ()
-    for command in script.commands if unbound else ():
-        found = [unbound[each.start] for each in _variables(command) if each.start in unbound]
-        if found and (not frame.is_in_other_file or resolved.program(frame, command).is_certain):
+    for command, found in by_command:
+        if not frame.is_in_other_file or resolved.program(frame, command).is_certain:
             for each in found:
                 is_required = "?" in each.operator or stops_at < each.start
                 if (is_required or each.name not in tested) and not is_assigned_on_way(frame, each.name):
@@ -105,6 +108,15 @@ def _in_other_code(site: Site, frame: Frame, resolved: Resolved) -> Iterator[Men
                     yield Mention(
                         each.name, frame.text, each.start, each.end, site, frame, False, is_logged, is_required
                     )
+
+
+@lru_cache(maxsize=512)
+def _needed_reads(script: Script) -> list[tuple[Command, list[Variable]]]:
+    """Each command that has unbound reads which the script does not allow to be empty, with those."""
+    unbound = {each.start: each for each, is_optional in unbound_reads(script) if not is_optional}
+    commands = script.commands if unbound else ()
+    reads = ([unbound[each.start] for each in _variables(command) if each.start in unbound] for command in commands)
+    return [(command, found) for command, found in zip(commands, reads, strict=True) if found]
 
 
 def _variables(command: Command) -> list[Variable]:
@@ -124,7 +136,7 @@ def _stops_at_unset(frame: Frame) -> int:
     return changes[0][0].end if is_on else len(frame.text.text)
 
 
-@lru_cache(maxsize=64)
+@kept
 def _tested(script: Script) -> set[str]:
     """The names that a test or a `case` looks at, which are often switches that may be left unset."""
     names = {each.name for command in script.named("[", "[[", "((", "test") for each in _variables(command)}
@@ -132,7 +144,7 @@ def _tested(script: Script) -> set[str]:
     return names | {part.name for part in subjects if isinstance(part, Variable)}
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def unbound_reads(script: Script, with_runner: bool = False) -> list[tuple[Variable, bool]]:
     """The reads of what only the workflow can have set, each with whether the script allows for its being empty.
 
@@ -145,16 +157,18 @@ def unbound_reads(script: Script, with_runner: bool = False) -> list[tuple[Varia
         known = {name.upper() for name in bound}
         found = [each for each in found if each.name.upper() not in known and not is_built_in(each.name.upper())]
         return [(each, each.name in _tested(script)) for each in found]
-    found = [each for each in found if not re.match(r"(?i)\$\{?env:", text[each.start : each.start + 6])]  # PowerShell
+    found = [each for each in found if not text[each.start : each.start + 6].lower().startswith(_POWERSHELL_READS)]
     if not found:
         return []
     optional = {each.name for each in found if each.operator.lstrip(":") in ("-", "=", "+")}
     optional |= set(re.findall(r"""-[znv] +["']?\$?\{?(\w+)""", text))
+    hidden = set()  # set in a way that the bindings do not show, as in a script that this one passes on
     if any(f"{each.name}=" in text for each in found):
         optional |= set(re.findall(r"""\b(\w+)=["']?(?:\$\{?\1\}?[: ,]|\S{0,200}[:,]\$\{?\1\b)""", text))  # A=$A:b
-    # Set in a way that the bindings do not show, as in a script that this one passes on.
-    pattern = r"(?m)^(\w+)=|(?=(?:\bfor|\bcoproc|\bread(?: +-\w+)*+|-p) +(\w+)|\{(\w+)\}[<>]|\(\( *(\w+))"
-    hidden = {"".join(names) for names in re.findall(pattern, text)}
+        hidden.update(re.findall(r"(?m)^(\w+)=", text))
+    if any(sign in text for sign in ("for ", "coproc ", "read ", "-p ", "}<", "}>", "((")):
+        pattern = r"(?=(?:\bfor|\bcoproc|\bread(?: +-\w+)*+|-p) +(\w+)|\{(\w+)\}[<>]|\(\( *(\w+))"
+        hidden.update(map("".join, re.findall(pattern, text)))
     return [(each, each.name in optional) for each in found if text[each.start] == "$" and each.name not in hidden]
 
 

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from wflint.effects.command_line import read_once
 from wflint.effects.dry_run import DryRun
-from wflint.effects.frames import Frame, ending
+from wflint.effects.frames import Frame, Invocation, ending
 from wflint.effects.resolver import as_written
 from wflint.model.workflow import Step
 from wflint.queries.scripts.shells import Mark, likely_script, windows_shell
@@ -69,6 +69,11 @@ def _changes_state(frame: Frame, command: Command) -> str | None:
     return "the environment" if is_activation else None
 
 
+def _may_activate(invocation: Invocation) -> bool:
+    entry = invocation.entry
+    return "activates" in entry or ("is_builtin" in entry and invocation.script_file is not None)
+
+
 def _has_later_steps(step: Step) -> bool:
     return step.job.action is not None or step.index + 1 < len(step.job.steps)
 
@@ -94,7 +99,9 @@ def _unused_exports(dry_run: DryRun, step: Step, frame: Frame) -> Iterator[Mark]
 def _unused_state(dry_run: DryRun, step: Step, frame: Frame) -> Mark | None:
     """A closing `cd` or activation that the next script does not repeat. `what` says which."""
     script = step.script
-    closing = list(_closing_commands(frame, script)) if script else []
+    # Nothing but a move, a sourced file or a program that activates can change the state.
+    may_change = script and (script.moves or any(map(_may_activate, as_written(step).invocations)))
+    closing = list(_closing_commands(frame, script)) if script and (may_change or script is not frame.script) else []
     if script is None or not any(_changes_state(frame, command) for command in closing):
         return None
     following = next((later for later in step.job.steps[step.index + 1 :] if later.run), None)

@@ -19,6 +19,7 @@ from wflint.source.file import Label, Span
 
 _LOCAL = r"(?i)\b(localhost|127\.0\.0\.1|0\.0\.0\.0)\b|\[::1\]|\.(local|internal|svc)\b"
 _PROBE = r"(-o|-O|--output|>) ?/dev/null|\s(-I|--head|--spider)\b"
+_TLS_KEYS = frozenset({"insecure_options", "tls_setting"})
 _PROGRAM = r"\.(sh|py|ps1|tar|tgz|gz|xz|bz2|zst|zip|whl|jar|deb|rpm|run|exe|msi|so)\b"
 
 
@@ -83,6 +84,8 @@ def _in_commands(run: StepRun) -> Iterator[UnsafeDownload]:
     programs = run.resolved.invocations
     fetches = {each.invocation for each in Fetch.each(run)}
     for program in programs:
+        if program not in fetches and not program.command.assignments and _TLS_KEYS.isdisjoint(program.entry):
+            continue
         runner = _runner(run, program) if program in fetches else None
         checks_off = list(_checks_off(program, runner is not None))
         if not (runner or checks_off):
@@ -143,8 +146,9 @@ def _checks_off(program: Invocation, is_run: bool) -> Iterator[tuple[int, int, s
     if is_run:
         yield from ((word.start, word.end, "http://") for word in program.words if word.prefix.startswith("http://"))
     if setting := entry.get("tls_setting"):
-        pattern = re.compile(rf"""(?i){re.escape(setting)}[= ]+["']?(false|0|no)\b""")
-        if match := pattern.search(program.frame.text.text, command.start, command.end):
+        text, pattern = program.frame.text.text, rf"""(?i){re.escape(setting)}[= ]+["']?(false|0|no)\b"""
+        is_named = setting.lower() in text[command.start : command.end].lower()
+        if is_named and (match := re.compile(pattern).search(text, command.start, command.end)):
             yield *match.span(), setting
     for assignment in command.assignments:
         if any(_turns_off(assignment.name, word.literal or "") for word in assignment.words):

@@ -16,8 +16,9 @@ from wflint.model.workflow import Job, Step, Workflow
 from wflint.project.project import analysis
 from wflint.queries.security.trust import Trust, is_privileged
 from wflint.queries.token_use.permissions import level_in, scopes, write_entries, written_for
-from wflint.scenarios.memo import distinct
+from wflint.scenarios.memo import gathered
 from wflint.scenarios.runs import MAX_CALL_DEPTH, JobRun
+from wflint.scenarios.timeline import Site
 
 _ANY = "*"  # every scope but `id-token`, which is not the token's
 
@@ -105,21 +106,21 @@ def _uses_of_steps(dry_run: DryRun, job: Job) -> dict[str, Use]:
     runs = dry_run.runs(job) or [run.header(job) for run in dry_run.runs(job.workflow)]
     if not runs:
         return dict.fromkeys((_ANY, OIDC), Use.POSSIBLE)
-    found = {each for _, some in distinct(runs, lambda run: set(_uses_in(run))) for each in some}
+    found = {each for site in dry_run.timeline(job).sites for each in gathered(runs, _uses_at, site)}
     return dict(sorted(found))  # the surest use of each scope comes last
 
 
-def _uses_in(job_run: JobRun) -> Iterator[tuple[str, Use]]:
-    for run in (StepRun(job_run, site) for site in job_run.timeline.sites):
-        yield from ((scope, Use.SEEN) for use in UseToken.each(run) for need in use.needs for scope in need.split("|"))
-        for opaque in Opaque.each(run):
-            if "UseToken" in opaque.kinds:
-                yield _ANY, Use.POSSIBLE
-                if opaque.entry.get("uses_oidc", not _lists_use(opaque.entry)):
-                    yield OIDC, Use.POSSIBLE
-        # Through git, any program can push without being handed the token.
-        if any("push" in frame.text.text for frame in run.resolved.frames):
-            yield "contents", Use.POSSIBLE
+def _uses_at(job_run: JobRun, site: Site) -> Iterator[tuple[str, Use]]:
+    run = StepRun(job_run, site)
+    yield from ((scope, Use.SEEN) for use in UseToken.each(run) for need in use.needs for scope in need.split("|"))
+    for opaque in Opaque.each(run):
+        if "UseToken" in opaque.kinds:
+            yield _ANY, Use.POSSIBLE
+            if opaque.entry.get("uses_oidc", not _lists_use(opaque.entry)):
+                yield OIDC, Use.POSSIBLE
+    # Through git, any program can push without being handed the token.
+    if any("push" in frame.text.text for frame in run.resolved.frames):
+        yield "contents", Use.POSSIBLE
 
 
 def _lists_use(entry: entries.Entry) -> bool:
