@@ -96,7 +96,8 @@ class Session(LanguageServer):
         if path not in self._pending:
             return
         is_edited = self._pending.pop(path)
-        self.review_later(postpone=True)
+        if is_edited:
+            self.review_later(postpone=True)
         try:
             with self.bench.noting_reads():
                 for other in sorted(self.bench.lint(path), key=lambda other: other != path):
