@@ -5,6 +5,7 @@ import re
 from wflint.effects.frames import Frame
 from wflint.effects.resolved import Resolved
 from wflint.lsp.names.index import Index, Name
+from wflint.queries.scripts.environment import takes_in_variables
 from wflint.shell.script import Command, Script
 from wflint.source.file import Span
 
@@ -31,8 +32,9 @@ def add_code(index: Index, name: Name, resolved: Resolved, is_set: bool) -> None
                 understood.add(span)
             elif role != "other":
                 doubtful.append((span, role == "given"))
-    # `NAME=value program` is the program's own affair, unless code that we follow reads it.
+    # `NAME=value program` is the program's own affair, unless code that we follow reads it, or may hand it back.
     is_read_further = any(index.word in frame.text.text for frame in resolved.frames if frame.caller)
+    is_read_further |= any(takes_in_variables(frame, len(frame.text.text)) for frame in resolved.frames)
     for span, is_given in doubtful:
         if span not in understood and (is_read_further or not is_given):
             index.block(name, span, "may pass it by name to another program")
@@ -72,10 +74,10 @@ def _role(frame: Frame, match: re.Match[str], word: str, is_set: bool) -> str:
         return "read"
     if not is_bare:
         return "" if has_sigil else "other"
-    return _bare_role(script, word, at, after)
+    return _bare_role(frame, script, word, at, after)
 
 
-def _bare_role(script: Script, word: str, at: int, after: str) -> str:
+def _bare_role(frame: Frame, script: Script, word: str, at: int, after: str) -> str:
     """For the word without `$` in a shell script."""
     for binding in script.bindings.get(word, ()):
         if binding.loop and re.fullmatch(r"(for|select)\s+", script.text[binding.loop.header : at]):
@@ -92,9 +94,11 @@ def _bare_role(script: Script, word: str, at: int, after: str) -> str:
         return "set"
     if is_argument and command.name in ("[", "[[", "test") and script.text[:at].rstrip().endswith("-v"):
         return "read"
-    if command.name.lower() in _PRINTERS or after.startswith(("-", "/")):
-        return "other"
-    return "given" if after.startswith(("=", "<<")) else ""
+    is_printed = command.name.lower() in _PRINTERS
+    if not after.startswith(("=", "<<")):
+        return "other" if is_printed or after.startswith(("-", "/")) else ""
+    is_exported = any(each.command in (command, command.piped_into) for each in frame.exports if each.command)
+    return "other" if is_exported or (is_printed and not (command.output or command.piped_into)) else "given"
 
 
 def _holds(command: Command, at: int) -> bool:

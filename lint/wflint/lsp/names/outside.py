@@ -1,5 +1,6 @@
 """The programs and files that seem to use a name, though the dry run does not follow the way there."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 
@@ -67,7 +68,7 @@ def _other_files(facts: Facts, text: str) -> Iterator[SourceFile]:
     repository = facts.repository
     indexed = {*repository.workflow_paths, *repository.action_paths}
     for path in (repository.root / each for each in repository.files if not each.endswith(_NO_CODE)):
-        if path not in indexed and path.is_file():
+        if path not in indexed and os.path.isfile(path) and not os.path.islink(path):
             with recording():  # neither the repository nor the record is to keep every file
                 file = repository.unsaved.get(path) or SourceFile.read(path)
             if text in file.text and "\0" not in file.text:
