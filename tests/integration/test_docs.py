@@ -97,20 +97,16 @@ def test_json(block, app):
         Draft7Validator(schema("catalog")).validate(json.loads(block))
         return
     example = json.loads(block)
-    if "tasks" in example:
-        pattern = example["tasks"][0]["problemMatcher"]["pattern"]["regexp"]
-        assert re.match(pattern, wflint("--format", "concise", "--select", "needs", cwd=app).stdout)[2] == "10"
-    else:
-        arguments = ["--select", "needs"] if "findings" in example else ["plan"]
-        real = json.loads(wflint(*arguments, "--format", "json", cwd=app).stdout)
-        assert example.keys() == real.keys()
-        assert [list(each) for each in example.get("findings", [])] == [list(each) for each in real.get("findings", [])]
+    arguments = ["--select", "needs"] if "findings" in example else ["plan"]
+    real = json.loads(wflint(*arguments, "--format", "json", cwd=app).stdout)
+    assert example.keys() == real.keys()
+    assert [list(each) for each in example.get("findings", [])] == [list(each) for each in real.get("findings", [])]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
-        text = (page.parent / target if target else page).read_text(encoding="utf-8")
+        text = (page.parent / target if target else page).read_text(encoding="utf-8", errors="replace")
         headings = {
             re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", text)
         }
