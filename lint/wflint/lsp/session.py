@@ -20,10 +20,10 @@ _SEVERITIES = {
     "warning": types.DiagnosticSeverity.Warning,
     "note": types.DiagnosticSeverity.Information,
 }
-_PAUSE = 0.005  # long enough to take the keystrokes and requests that piled up during a run
+_PAUSE = 0.003  # long enough to take the keystrokes and requests that piled up during a run
 _REST = 0.5  # without an edit, after which the disk is looked at again
 # New objects that set off a collection: in a rest, and between two edits of one who never rests.
-_SOME_GARBAGE, _MUCH_GARBAGE = 50_000, 250_000
+_SOME_GARBAGE, _MUCH_GARBAGE = 50_000, 150_000
 
 
 class Session(LanguageServer):
