@@ -1,23 +1,31 @@
 """The toolkit that a command finds, and the commands that compile with it."""
 
 import re
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from wflint.catalog.entries import EffectEntry
 from wflint.catalog.toolkits import Release, release_of, toolkits
 from wflint.effects.containers import job_container
 from wflint.effects.effect import Effect
-from wflint.effects.frames import ContainerStart
+from wflint.effects.frames import ContainerStart, Invocation
 from wflint.effects.kinds.code import Install, Opaque, UseProgram
 from wflint.effects.kinds.manifests import InstallFolder
 from wflint.effects.kinds.toolkits import CompileKernels, ConfigureProject, SetUpToolkit
 from wflint.effects.paths import FilePath
+from wflint.effects.resolved import Resolved
+from wflint.effects.steps import StepRun, steps_of
 from wflint.effects.tracked_files import tracked_file
 from wflint.expr.values import Value
+from wflint.project.project import Project, analysis
 from wflint.scenarios.runs import JobRun
+from wflint.shell.words import Word
 from wflint.source.file import Label, Span
 
 _LISTED = r"(?:(\d\d?)\.(\d[af]?)|(\d{2,3}[af]?)|(gfx[\da]+))(-real|-virtual|\+PTX|:.*)?"
+Order = tuple[int, int]  # of an effect
+_NEVER: Order = sys.maxsize, 0
 
 
 class Toolkit(NamedTuple):
@@ -103,44 +111,81 @@ def toolkit_at(effect: Effect) -> Toolkit | None:
 
 
 def _may_bring_another(effect: Effect, known: Toolkit) -> bool:
-    data = toolkits()
-    for use in (*UseProgram.before(effect), effect):
-        if use.invocation and use.invocation.role != "quiet" and re.search(data["toolkit_packages"], use.span.text):
-            return True
-    for each in Opaque.before(effect):
+    run = effect.run.job_run
+    other, script = run.remember(_first_providers, _first_providers, run)
+    is_own_command = effect.invocation in _naming_packages(run.dry_run, effect.run.resolved)
+    return is_own_command or other < effect.order or (bool(known.bare_flavour) and script < effect.order)
+
+
+def _first_providers(run: JobRun) -> tuple[Order, Order]:
+    """When a job first does something that may bring a toolkit, and when it first runs a script that is not read."""
+    orders = [each.order for each in Install.in_job(run) if each.manager == "conda" and not each.packages]
+    for step in steps_of(run):
+        orders += [(step.site.order, each.index) for each in _naming_packages(run.dry_run, step.resolved)]
+    scripts = []
+    for each in Opaque.in_job(run):
         if each.invocation is None:
-            is_other = not SetUpToolkit.each(each.run) and re.search(data["toolkit_actions"], each.title.lower())
-            if is_other or not each.step.action_name:
-                return True
-        elif each.invocation.script_file and (known.bare_flavour or re.search("cuda|rocm", each.span.text)):
-            return True
-    return any(each.manager == "conda" and not each.packages for each in Install.before(effect))
+            is_other = not SetUpToolkit.each(each.run) and re.search(toolkits()["toolkit_actions"], each.title.lower())
+            orders += [each.order] if is_other or not each.step.action_name else []
+        elif each.invocation.script_file:
+            scripts.append(each.order)
+            orders += [each.order] if re.search("cuda|rocm", each.span.text) else []
+    return min(orders, default=_NEVER), min(scripts, default=_NEVER)
+
+
+@analysis
+def _naming_packages(_: Project, resolved: Resolved) -> set[Invocation]:
+    """The commands that name a package of a toolkit."""
+    pattern = re.compile(toolkits()["toolkit_packages"])
+    return {each for each in resolved.invocations if each.role != "quiet" and pattern.search(each.span.text)}
 
 
 def compilations(run: JobRun) -> Iterator[Compilation]:
-    installs = {each.order: each for each in Install.in_job(run) if each.manager == "python"}
-    for use in UseProgram.in_job(run):
-        call = use.invocation
-        # Even asking for the compiler's version takes a compiler.
-        if listed := next(
-            (each for each in use.entry.get("effects", ()) if each["does"] == CompileKernels.__name__), None
-        ):
-            compiler = CompileKernels(use.run, listed, call)
+    for step in (StepRun(run, site) for site in UseProgram.sites(run)):
+        if (step.site.resolution or step.can_run) and _may_compile(run.dry_run, step.resolved) and step.can_run:
+            # What is remembered may come from another scenario, so its command is made this one's.
+            for each in step.remember(_compilations_of, list, _compilations_of(step)):
+                yield each._replace(command=type(each.command)(step, each.command.listed, each.command.invocation))
+
+
+@analysis
+def _may_compile(_: Project, resolved: Resolved) -> list[Invocation]:
+    installs = {invocation for _, invocation in resolved.effects.get(Install.__name__, ())}
+    return [
+        each
+        for each in resolved.invocations
+        if each.words and (_compiler_entry(each) or each.role == "build" or each in installs or _is_setup_script(each))
+    ]
+
+
+def _compiler_entry(call: Invocation) -> EffectEntry | None:
+    """Whatever its conditions, as even asking for the compiler's version takes a compiler."""
+    if "effects" not in call.entry:
+        return None
+    return next((each for each in call.entry["effects"] if each["does"] == CompileKernels.__name__), None)
+
+
+def _compilations_of(run: StepRun) -> Iterator[Compilation]:
+    installs = {each.invocation: each for each in Install.each(run) if each.manager == "python"}
+    for call in _may_compile(run.job_run.dry_run, run.resolved):
+        use = UseProgram(run, {}, call)
+        if listed := _compiler_entry(call):
+            compiler = CompileKernels(run, listed, call)
             toolkit = toolkit_at(use)
             toolkit = toolkit if toolkit and toolkit.release.vendor == compiler.vendor else None
             yield Compilation(
                 compiler, toolkit, list(_flags(use)), is_direct=True, is_optional=not compiler.is_unguarded
             )
-        elif call.role == "build" or use.order in installs or _is_setup_script(use):
-            yield from filter(None, [_through_build_tool(use, installs.get(use.order))])
+        elif call.role == "build" or call in installs or _is_setup_script(call):
+            yield from filter(None, [_through_build_tool(use, installs.get(call))])
 
 
-def _is_setup_script(use: UseProgram) -> bool:
-    file = use.invocation.script_file
+def _is_setup_script(call: Invocation) -> bool:
+    file = call.script_file
     if file is None or not (file.literal or "").endswith("setup.py"):
         return False
     commands = ("build", "bdist", "install", "develop")
-    return any((word.literal or "").startswith(commands) for word in use.invocation.words)
+    return any((word.literal or "").startswith(commands) for word in call.words)
 
 
 def _flags(use: UseProgram) -> Iterator[Target]:
@@ -156,7 +201,9 @@ def _through_build_tool(use: UseProgram, install: Install | None) -> Compilation
     packages = [each.value.display for each in install.packages] if install else []
     is_named = any(re.match(data["compiled_packages"], name) for name in packages)
     is_own = not install or any(name.startswith(".") for name in packages) or use.invocation.has("-e", "--editable")
-    is_for_torch = is_named or (is_own and bool(install or _is_setup_script(use) or use.entry.get("is_module")))
+    is_for_torch = is_named or (
+        is_own and bool(install or _is_setup_script(use.invocation) or use.entry.get("is_module"))
+    )
     lists = list(_definitions(use))
     variables = [
         *(data["extension_settings"] if is_for_torch else ()),
@@ -197,10 +244,11 @@ def _is_kernel_project(use: UseProgram) -> bool:
 
 def _configured(use: UseProgram) -> Iterator[tuple[ConfigureProject, str]]:
     """Each project that a command sets up, with the text of its file."""
-    for each in ConfigureProject.each(use.run):
+    for listed in use.run.resolved.effects.get(ConfigureProject.__name__, ()):
+        if listed.invocation is not use.invocation or (each := ConfigureProject(use.run, *listed)).applies is False:
+            continue
         folder = next(map(each.given, use.invocation.operands), each.folder)
-        file = tracked_file(use.run.place, folder.path / each.file) if folder and each.order == use.order else None
-        if file:
+        if folder and (file := tracked_file(use.run.place, folder.path / each.file)):
             yield each, file.text
 
 
@@ -208,13 +256,12 @@ def _definitions(use: UseProgram) -> Iterator[tuple[str, Value, Span]]:
     """The lists of architectures that are passed to CMake, each with the value and the place that it is in."""
     data = toolkits()
     words = (word for word in use.invocation.words[1:] if word.literal is None or "=" in word.literal)
-    given = [(use.flow.word(word), use.given(word).span) for word in words]
-    variables = (value for name in data["option_variables"] if (value := use.variable(name)))
-    given += [(value, value.place_of(value.display) or use.span) for value in variables]
+    given: list[tuple[Value, Word | None]] = [(use.flow.word(word), word) for word in words]
+    given += [(value, None) for name in data["option_variables"] if (value := use.variable(name))]
     pattern = rf"(?:^|-D|define\.)(?:{'|'.join(data['cmake_settings'])})(?::\w+)?=[\"']?([^\s\"']+)"
-    for value, span in given:
-        if len(value.options) == 1 and (match := re.search(pattern, value.display)):
-            yield match[1], value, span
+    for value, word in given:
+        if len(value.options) == 1 and "=" in value.display and (match := re.search(pattern, value.display)):
+            yield match[1], value, use.given(word).span if word else value.place_of(value.display) or use.span
 
 
 def _target(entry: str, value: Value, span: Span) -> Target | None:
@@ -230,7 +277,7 @@ def _target(entry: str, value: Value, span: Span) -> Target | None:
 def _extension_setup(use: UseProgram) -> str | None:
     """The text of the `setup.py` that a command runs, if that builds a CUDA extension with the installed PyTorch."""
     place, script = use.run.place, use.invocation.script_file
-    paths: list[FilePath] = [use.given(script).path] if script and _is_setup_script(use) else []
+    paths: list[FilePath] = [use.given(script).path] if script and _is_setup_script(use.invocation) else []
     for install in InstallFolder.each(use.run):
         names = (each.value.display for each in install.sources) if install.order == use.order else ()
         for folder in (use.directory / name.partition("[")[0] for name in names if name.startswith(".")):
