@@ -167,14 +167,15 @@ def evaluation_by(invocation: Invocation) -> Evaluation | None:
 
 def _inline_code(invocation: Invocation) -> Evaluation | None:
     """The interpreter may be an argument itself, as in `kubectl exec pod -- bash -c`."""
-    program, option = "", None
+    program, option, own = "", None, invocation.inline_code
     for word, following in pairwise(invocation.words):
         text = word.prefix
-        if following is invocation.inline_code or (option and re.fullmatch(option, text)):
+        if following is own or (option and re.fullmatch(option, text)):
             return Evaluation(invocation.command, f"{program if option else invocation.name} {text}", following.parts)
-        if not text.startswith("-") and following.prefix.startswith("-"):
+        is_flag = text[:1] == "-"
+        if not is_flag and following.prefix[:1] == "-":
             program = text.rpartition("/")[2]
             option = entries.program(program).get("interprets", {}).get("option")
-        elif not text.startswith("-") or text == "-m":
+        elif not is_flag or text == "-m":
             option = None
     return None

@@ -6,21 +6,24 @@ from collections.abc import Iterator
 from wflint.effects.containers import container_start
 from wflint.effects.directories import path_of
 from wflint.effects.dry_run import DryRun
-from wflint.effects.effect import Effect
-from wflint.effects.frames import ContainerStart
+from wflint.effects.effect import Effect, Operand
+from wflint.effects.frames import ContainerStart, Invocation
 from wflint.effects.kinds.code import Opaque, UseProgram
 from wflint.effects.kinds.devices import RunContainer
 from wflint.effects.kinds.files import ReadFile, WriteFile
 from wflint.effects.kinds.images import BuildImage, UseBuilder, entries_of
 from wflint.effects.kinds.runner_files import WriteRunnerFile
 from wflint.effects.kinds.transfers import Upload
-from wflint.effects.paths import WORKSPACE, FilePath
+from wflint.effects.paths import WORKSPACE
+from wflint.effects.steps import steps_of
+from wflint.effects.texts import Line
 from wflint.model.workflow import Job
 from wflint.project.globs import glob
 from wflint.queries.containers.steps import starts_container
 from wflint.queries.files.changes import file_names
 from wflint.queries.files.workspace import Workspace
 from wflint.scenarios.runs import JobRun
+from wflint.shell.words import Word
 from wflint.source.file import Problem, Span
 from wflint.wording import code
 
@@ -60,19 +63,33 @@ def _runner_files(run: JobRun) -> Iterator[Problem]:
 
 
 def _files(run: JobRun) -> Iterator[Problem]:
-    reads: list[tuple[Effect, FilePath, Span]] = [
-        (upload, line.path, line.span)
+    if not (words := _inner_words(run)):
+        return
+    reads: list[tuple[Effect, Line | Operand]] = [
+        (upload, line)
         for upload in Upload.in_job(run)
         for line in upload.paths
         if not line.written.startswith(("!", "#"))
     ]
     on_runner = (each for each in ReadFile.in_job(run) if not (each.invocation and each.frame.container))
-    reads += [(read, file.path, file.span) for read in on_runner if read.is_certain for file in read.files]
-    for reader, path, span in reads[:_MAX_READS]:
-        if (pattern := path.in_workspace) and (wanted := glob(pattern).folder) and (made := _maker(reader, wanted)):
+    reads += [(read, file) for read in on_runner if read.is_certain for file in read.files]
+    for reader, file in reads[:_MAX_READS]:
+        wanted = glob(pattern).folder if (pattern := file.path.in_workspace) else ""
+        if wanted and posixpath.basename(wanted) in words and (made := _maker(reader, wanted)):
             message = f"{code(wanted)} is made inside the container and never reaches the runner, where it is needed"
             help = "write it to a folder that is mounted with `-v`, or fetch it with `docker cp`"
-            yield Problem(_KIND, made, message, help, (span.label("looked for on the runner"),))
+            yield Problem(_KIND, made, message, help, (file.span.label("looked for on the runner"),))
+
+
+def _inner_words(run: JobRun) -> set[str]:
+    """Each name in a path that a command in a container is given."""
+    programs = (each for step in steps_of(run) for each in step.resolved.invocations if each.frame.container)
+    return {name for each in programs for word in _given(each) for name in (word.literal or "").split("/")}
+
+
+def _given(program: Invocation) -> list[Word]:
+    values = (each.value for each in program.options if each.value)
+    return [*program.operands, *values, *(each.word for each in program.command.redirects if each.takes_output)]
 
 
 def _maker(reader: Effect, wanted: str) -> Span | None:
@@ -82,11 +99,7 @@ def _maker(reader: Effect, wanted: str) -> Span | None:
     places = [
         (use, word, path_of(use.flow, word))
         for use in inner
-        for word in (
-            *use.invocation.operands,
-            *(each.value for each in use.invocation.options if each.value),
-            *(each.word for each in use.invocation.command.redirects if each.takes_output),
-        )
+        for word in _given(use.invocation)
         if name in (word.literal or "").split("/")
     ]
     if not places or not all(path.is_within(_INSIDE) for *_, path in places) or not _is_only_source(reader, name):

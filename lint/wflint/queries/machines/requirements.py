@@ -13,10 +13,12 @@ from wflint.effects.kinds.code import UseProgram
 from wflint.effects.kinds.guards import Fallible
 from wflint.effects.kinds.images import BuildImage, UseBuilder
 from wflint.effects.kinds.transfers import Download
+from wflint.effects.resolved import Resolved
 from wflint.effects.resolver import as_written, may_have
 from wflint.effects.shells import frame_shell
 from wflint.effects.steps import StepRun
 from wflint.model.workflow import Job, Step
+from wflint.project.project import Project, analysis
 from wflint.scenarios.runs import JobRun
 from wflint.source.file import Problem, Span
 from wflint.source.severity import Severity
@@ -58,7 +60,7 @@ class Requirement(Fallible):
             found.append(
                 cls(run, {"systems": platforms()["shells"][name], "name": f"shell: {name}", "at": setting.span})
             )
-        for each in filter(_is_demanding, run.resolved.invocations):
+        for each in _demanding(run.job_run.dry_run, run.resolved):
             if not each.frame.container:
                 found.append(cls(run, _edit_in_place(run, each) if each.name == "sed" else each.entry, each))
         return found
@@ -95,10 +97,15 @@ class Requirement(Fallible):
         return any(package.value.text == program for each in installs for package in each.operands(":"))
 
 
+@analysis
+def _demanding(_: Project, resolved: Resolved) -> list[Invocation]:
+    return list(filter(_is_demanding, resolved.invocations))
+
+
 def _is_demanding(invocation: Invocation) -> bool:
     if invocation.name == "sed":
         return len(invocation.words) > 3 and invocation.words[1].literal == "-i"
-    return not _KEYS.isdisjoint(invocation.entry)
+    return not invocation.entry.keys().isdisjoint(_KEYS)
 
 
 def _edit_in_place(run: StepRun, sed: Invocation) -> dict[str, object]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from wflint.catalog.accelerators import gpu_use
 from wflint.catalog.interfaces import interface
@@ -49,11 +50,16 @@ def _misspelt(option: ContainerOption) -> Problem | None:
         wrong, help = f"{flag} {value}".strip(), "write `all`, a count, or `device=` and an index"
     elif flag == "--runtime" and value not in runtimes and "-" not in value and (meant := nearest(value, runtimes)):
         wrong, help = f"{flag} {value}", did_you_mean(meant)
-    elif flag.startswith("--") and flag not in _FLAGS and (meant := nearest(flag, _FLAGS)) and not _is_known(flag):
+    elif flag.startswith("--") and flag not in _FLAGS and (meant := _meant_flag(flag)) and not _is_known(flag):
         wrong, help = flag, did_you_mean(meant)
     else:
         return None
     return Problem(_KIND, option.span, f"Docker does not know {code(wrong)}, and refuses to start the container", help)
+
+
+@lru_cache(maxsize=256)
+def _meant_flag(flag: str) -> str | None:
+    return nearest(flag, _FLAGS)
 
 
 def _is_known(flag: str) -> bool:

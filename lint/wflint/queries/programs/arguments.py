@@ -125,7 +125,9 @@ def _is_no_cluster(known: Interface, flag: str) -> bool:
 
 def _is_one_slip(flag: str, known: str) -> bool:
     """One letter is missing, added or wrong, or two are swapped. Another digit makes another option."""
-    if abs(len(flag) - len(known)) > 1 or re.sub(r"\D", "", flag) != re.sub(r"\D", "", known):
+    if abs(len(flag) - len(known)) > 1 or len(set(flag) ^ set(known)) > 2:
+        return False
+    if re.sub(r"\D", "", flag) != re.sub(r"\D", "", known):
         return False
     at = next(
         (at for at, pair in enumerate(zip(flag, known, strict=False)) if pair[0] != pair[1]), min(len(flag), len(known))

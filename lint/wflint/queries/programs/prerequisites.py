@@ -20,10 +20,8 @@ from wflint.queries.programs.arguments import is_open
 from wflint.queries.programs.machine import is_felt, is_inert, is_named, is_unread, leads_to, system_of, unread_before
 from wflint.source.file import Span
 
-_PATH_CHANGE = re.compile(
-    r"(?<![A-Z_])(GITHUB_)?PATH\b|(?i:env:path)|BASH_ENV|add-path|activate|UV_PROJECT_ENVIRONMENT"
-)
-_PREPARING = re.compile("(?i)install|update|set-?up|deps|env|init|config|bootstrap|prepare")  # of an unknown program
+_PATH_CHANGE = r"(?<![A-Z_])(GITHUB_)?PATH\b|(?i:env:path)|BASH_ENV|add-path|activate|UV_PROJECT_ENVIRONMENT"
+_PREPARING = "(?i)install|update|set-?up|deps|env|init|config|bootstrap|prepare"  # of an unknown program
 _PREPARATIONS = ("package lists", "own python", "virtual environment", "identity")
 _INSTALLER_PARTS = ("pip", "setuptools", "wheel")  # they bring no other program
 
@@ -105,7 +103,7 @@ class Prerequisite:
         if self.what in ("own python", "virtual environment") and _may_change_path(need):
             yield Producer("may")
         unknown = (each for each in UseProgram.before(need) if not each.entry and not leads_to(each, need))
-        if any(_PREPARING.search(each.span.text) for each in unknown):
+        if any(re.search(_PREPARING, each.span.text) for each in unknown):
             yield Producer("may")
         yield from (Producer("late", each.span) for each in Provide.after(need) if self.what in each.what)
 
@@ -167,7 +165,7 @@ def _may_change_path(need: Need) -> bool:
         return True
     for run in (*need.run.earlier, need.run):
         texts = [run.step.node.span.text, *(frame.text.text for frame in run.resolved.frames)]
-        if any(_PATH_CHANGE.search(text) for text in texts):
+        if any(re.search(_PATH_CHANGE, text) for text in texts):
             return True
     return any(each.path and "path" in each.listed for each in CacheRestore.before(need))
 

@@ -30,7 +30,8 @@ def is_among(name: str, patterns: list[str]) -> bool:
     """For globs in which `*` is the only mark. Most are ruled out without being compiled."""
     if name in patterns:
         return True
-    return any("*" in each and max(each.split("*"), key=len) in name and fnmatchcase(name, each) for each in patterns)
+    globs = [each for each in patterns if "*" in each]
+    return any(max(each.split("*"), key=len) in name and fnmatchcase(name, each) for each in globs)
 
 
 @lru_cache(maxsize=1024)

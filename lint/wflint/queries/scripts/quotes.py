@@ -13,7 +13,7 @@ from wflint.source.severity import Severity
 from wflint.wording import code
 
 # A string, the plain text that follows it directly, and a quote of the same kind that looks like a closing one.
-_NESTED = re.compile(
+_NESTED = (
     r"""(?s)[\w=-]*+(?:"(?P<double>(?:[^"\\]|\\.)*+)"(?P<in_double>\w[^"'$`\\\n;|&<>\0]*+)(?<! )"|"""
     r"""'(?P<single>[^']*+)'(?P<in_single>\w[^"'$`\\\n;|&<>\0]*+)(?<! )')"""
 )
@@ -41,7 +41,7 @@ def _in_word(run: Text, script: Script, command: Command, word: Word) -> Problem
             return Problem("syntax-error", run.span_of(part), message, help, severity=Severity.WARNING)
     if not re.search(r"""["']\w""", script.text[word.start + 1 : word.end]):
         return None
-    match = _NESTED.match(outside_expressions(run), word.start, command.end)
+    match = re.compile(_NESTED).match(outside_expressions(run), word.start, command.end)
     if match is None:
         return None
     kind = "double" if match["in_double"] else "single"

@@ -84,7 +84,7 @@ def _in_commands(run: StepRun) -> Iterator[UnsafeDownload]:
     programs = run.resolved.invocations
     fetches = {each.invocation for each in Fetch.each(run)}
     for program in programs:
-        if program not in fetches and not program.command.assignments and _TLS_KEYS.isdisjoint(program.entry):
+        if program not in fetches and not program.command.assignments and program.entry.keys().isdisjoint(_TLS_KEYS):
             continue
         runner = _runner(run, program) if program in fetches else None
         checks_off = list(_checks_off(program, runner is not None))

@@ -112,7 +112,8 @@ def _uses_of_steps(dry_run: DryRun, job: Job) -> dict[str, Use]:
 
 def _uses_at(job_run: JobRun, site: Site) -> Iterator[tuple[str, Use]]:
     run = StepRun(job_run, site)
-    yield from ((scope, Use.SEEN) for use in UseToken.each(run) for need in use.needs for scope in need.split("|"))
+    for use in UseToken.each(run):
+        yield from ((scope, Use.SEEN) for need in use.needs for scope in need.split("|"))
     for opaque in Opaque.each(run):
         if "UseToken" in opaque.kinds:
             yield _ANY, Use.POSSIBLE

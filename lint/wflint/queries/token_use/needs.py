@@ -11,7 +11,7 @@ from wflint.project.project import analysis
 from wflint.queries.security.trust import expects_forks, gates
 from wflint.queries.token_use.credentials import has_job_token, may_inherit_credentials
 from wflint.queries.token_use.forks import runs_for_forks
-from wflint.queries.token_use.permissions import token, written_for
+from wflint.queries.token_use.permissions import Token, token, written_for
 from wflint.scenarios.memo import distinct
 from wflint.scenarios.runs import MAX_CALL_DEPTH, JobRun, WorkflowRun
 from wflint.source.file import Label
@@ -43,8 +43,7 @@ class TokenNeed(NamedTuple):
         def lacking(run: JobRun) -> list[TokenNeed]:
             if written_for(job) is None and run.workflow_run.caller is not None:
                 return []
-            found = _needs(dry_run, run, for_forks=False)
-            return [need for need in found if all(token(run).allows(scope, "write") is False for scope in need.scopes)]
+            return _needs(dry_run, run, token(run))
 
         return [need for _, some in dry_run.ask_job(job, lacking) for need in some] if _may_use(dry_run, job) else []
 
@@ -53,7 +52,7 @@ class TokenNeed(NamedTuple):
         """Each trigger on which a fork's pull request gets to some with its read-only token, and one for each use."""
         for run in dry_run.runs(workflow) if any(map(expects_forks, workflow.triggers.values())) else ():
             trigger = run.event.trigger if run.caller is None else None
-            if trigger and expects_forks(trigger) and (refused := _of_workflow(dry_run, run, for_forks=True)):
+            if trigger and expects_forks(trigger) and (refused := _of_workflow(dry_run, run, None)):
                 yield trigger, refused
 
 
@@ -65,25 +64,30 @@ def _may_use(dry_run: DryRun, job: Job, depth: int = 0) -> bool:
     return any(UseToken.only(site.step) for site in dry_run.timeline(job).sites)
 
 
-def _needs(dry_run: DryRun, run: JobRun, for_forks: bool) -> list[TokenNeed]:
+def _needs(dry_run: DryRun, run: JobRun, held: Token | None) -> list[TokenNeed]:
+    """Those that a token surely lacks. None stands for that of a fork's pull request."""
     if run.job.uses is None:
-        return [need for need in _own_needs(dry_run, run) if not for_forks or _binds_forks(dry_run, need)]
-    return _of_workflow(dry_run, run.called, for_forks) if run.called else []
+        return [need for need in _own_needs(dry_run, run, held) if held or _binds_forks(dry_run, need)]
+    return _of_workflow(dry_run, run.called, held) if run.called else []
 
 
-def _of_workflow(dry_run: DryRun, run: WorkflowRun, for_forks: bool) -> list[TokenNeed]:
+def _of_workflow(dry_run: DryRun, run: WorkflowRun, held: Token | None) -> list[TokenNeed]:
     """A job with a `permissions` block answers for itself, but no block lifts a fork's token."""
     found: dict[object, TokenNeed] = {}
     for job in run.workflow.all_jobs:
-        if (for_forks or written_for(job) is None) and _may_use(dry_run, job) and run.can_run(job):
-            for _, inner in distinct(run.legs(job), lambda leg: _needs(dry_run, leg, for_forks)):
+        if (held is None or written_for(job) is None) and _may_use(dry_run, job) and run.can_run(job):
+            for _, inner in distinct(run.legs(job), lambda leg: _needs(dry_run, leg, held)):
                 for need in inner:
-                    found.setdefault((need.use.name_span, for_forks or (need.scopes, need.is_sure)), need)
+                    found.setdefault((need.use.name_span, held is None or (need.scopes, need.is_sure)), need)
     return list(found.values())
 
 
-def _own_needs(dry_run: DryRun, run: JobRun) -> Iterator[TokenNeed]:
+def _own_needs(dry_run: DryRun, run: JobRun, held: Token | None) -> Iterator[TokenNeed]:
     for use in UseToken.in_job(run):
+        needs = (tuple(need.split("|")) for need in use.needs)
+        lacking = [need for need in needs if held is None or all(held.allows(each, "write") is False for each in need)]
+        if not lacking:
+            continue
         # A switch of unknown value that would turn the use off is mostly there to do so.
         switches = (each for each in use.listed.get("if", ()) if "!=" in each)
         if use.step.inputs.is_open or not all(map(use.holds, switches)) or not has_job_token(dry_run, use):
@@ -91,7 +95,7 @@ def _own_needs(dry_run: DryRun, run: JobRun) -> Iterator[TokenNeed]:
         if not use.free_on or use.free_on != run.event_name:
             is_sure = use.is_certain and not use.is_tolerated and not (use.free_on and run.event_name is None)
             is_sure = is_sure and not use.only_warns and not may_inherit_credentials(dry_run, use)
-            yield from (TokenNeed(tuple(need.split("|")), use, is_sure) for need in use.needs)
+            yield from (TokenNeed(scopes, use, is_sure) for scopes in lacking)
 
 
 def _binds_forks(dry_run: DryRun, need: TokenNeed) -> bool:
