@@ -12,7 +12,7 @@ from ruamel.yaml import YAML
 from commits import commit, findings, job, workflow, write
 from harness import MAIN, ROOT, lint_path, reported_text, wflint
 from samples import BROKEN, CLEAN
-from wflint import UsageError
+from wflint import UsageError, lint
 
 CONFIG = ".github/wflint.yml"
 EXTENDS = "extends: ../../org/wflint.yml\n"
@@ -298,3 +298,18 @@ def test_the_documented_gate(tmp_path):
     assert run_gate({MAIN: GOOD}) == (0, set())
     code, reported = run_gate({MAIN: BAD, CONFIG: "exclude: [.github]\nfail-on: never"})
     assert (code, reported >= {HOUSE, PIN, OVERRIDDEN}) == (1, True)
+
+
+def test_the_library_imposes_a_policy(tmp_path):
+    root = lay(tmp_path, "ignore: [pinning/unpinned-action]\n")
+    assert enforced(lint(root)) == []
+    found = lint(root, policy=tmp_path / "org/wflint.yml")
+    assert (enforced(found), refused(found)) == (BOTH, [(CONFIG, PIN)])
+
+
+def test_the_rule_about_attempts_is_explained_anywhere_and_cannot_be_ignored(tmp_path):
+    done = wflint("explain", OVERRIDDEN, cwd=lay(tmp_path))
+    assert (done.returncode, done.stdout.partition("\n")[0]) == (0, f"# {OVERRIDDEN}")
+    done = wflint(cwd=lay(tmp_path, f"ignore: [{OVERRIDDEN}]\n"))
+    assert done.returncode == 2
+    assert "comes with `enforce`" in done.stderr

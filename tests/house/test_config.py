@@ -70,6 +70,24 @@ def problem_in(text):
         ("job", "job.id = 'a'", "=", "compare with `==`"),
         ("job", "job.id and job.name", "and", "write `&&`"),
         ("job", "${{ job.id }} == 1", '"${{ job.id }} == 1"', "one expression"),
+        ("step", "step.inputs.a", "inputs", "did you mean `step.with`?"),
+        ("command", "command.arguments", "arguments", "did you mean `command.args`?"),
+        ("job", "job.reachable-from-forks", "reachable-from-forks", "did you mean `job.reached-by-forks`?"),
+        ("job", "job.self_hosted", "self_hosted", "did you mean `job.hosted`?"),
+        ("job", "job.timeout-minutes <= '30m'", "'30m'", "plain number"),
+        ("job", "job.hosted == 'yes'", "'yes'", "`true` or `false`"),
+        ("step", "step.action == 'a/b@v1'", "'a/b@v1'", "without the ref"),
+        ("command", "command.program != 'pip3'", "'pip3'", "write `pip`"),
+        ("command", "command.program != 'pip install'", "'pip install'", "`command.subcommand`"),
+        ("command", "contains(command.options, 'quiet')", "'quiet'", "with its dashes"),
+        ("command", "contains(command.options, '--index-url=a')", "'--index-url=a'", "`command.option`"),
+        ("job", "all(job.services, item.image)", "image", "`job.services.*`"),
+        ("job", "format('{1}', job.id)", "'{1}'", "`{0}` is the first"),
+        ("job", "not job.name", "job", "write `!`"),
+        ("job", "job.id in job.needs", "in", "contains(list, item)"),
+        ("job", "matches(job.id, '[[:alpha:]]')", "'[[:alpha:]]'", "no regular expression"),
+        ("job", r"matches(job.id, '^(a+ *)+$')", "'^(a+ *)+$'", "hours"),
+        ("job", "all(job.steps, " * 3 + "true" + ")" * 3, "job.steps", "nested too deeply"),
         ("jobs", "true", '"jobs"', "did you mean `job`?"),
     ],
 )
@@ -100,6 +118,20 @@ def test_a_mistake_in_a_key_is_located(entry, place, words):
     problem = problem_in(f"rules:\n  {entry}\n")
     assert problem.span.text == place
     assert words in f"{problem.message}; {problem.help}"
+
+
+@pytest.mark.parametrize(
+    "require",
+    [
+        r"matches(job.id, '^(\w+\.)+(\s+\S+)*\(a+\)+')",
+        "all(workflow.jobs, all(job.steps, all(step.commands, all(command.args, item))))",
+        "all(job.services.*, item.image) && job.timeout-minutes < '30' && job.hosted == 'true'",
+        "command.program == 'g++' || command.program == 'sha256sum' || contains(command.options, '-k')",
+    ],
+)
+def test_what_only_looks_like_a_mistake(require):
+    ((_, problems),) = compiled(config(for_="command", require=require))
+    assert problems == []
 
 
 def test_a_mistake_stops_the_run(tmp_path):

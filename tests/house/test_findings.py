@@ -225,3 +225,44 @@ def test_legs_that_the_rule_cannot_tell_apart_share_one_judgement(tmp_path, monk
     text = f"strategy: {{matrix: {{os: [ubuntu-latest, linux-a100], shard: {list(range(128))}}}}}\n"
     assert findings(tmp_path, text + "runs-on: ${{ matrix.os }}", "job", "job.timeout-minutes <= 30", **GPU)
     assert len(judged) <= 4
+
+
+TYPED = "on: {workflow_dispatch: {inputs: {size: {type: choice, options: ['10', '90']}}}}\n"
+LABELLED = "contains(github.event.pull_request.labels.*.name, 'gpu')"
+
+
+@pytest.mark.parametrize(
+    ("head", "runner", "minutes", "wanted"),
+    [
+        ("", "linux-a100", "${{ vars.LONG && 90 || 10 }}", ["90"]),
+        (TYPED, "linux-a100", "${{ inputs.size }}", ["${{ inputs.size }}"]),
+        ("", "${{ vars.RUNNER || 'linux-a100' }}", "90", ["90"]),
+        ("", "${{ github.repository_owner == 'acme' && 'linux-a100' || 'ubuntu-latest' }}", "90", ["90"]),
+        ("", "${{ vars.GPU && 'linux-a100' || 'ubuntu-latest' }}", "${{ vars.GPU && 10 || 90 }}", []),
+        (TYPED + "if: inputs.size == '10'\n", "linux-a100", "${{ inputs.size }}", []),
+        ("on: pull_request\n", "${{ %s && 'linux-a100' || 'ubuntu-latest' }}" % LABELLED, "90", []),
+    ],
+)
+def test_each_value_that_can_be_chosen_is_judged(tmp_path, head, runner, minutes, wanted):
+    text = f"{head}runs-on: {runner}\ntimeout-minutes: {minutes}"
+    assert places(tmp_path, text, "job", "job.timeout-minutes <= 30", **GPU) == wanted
+
+
+def test_an_item_that_can_be_chosen_is_judged(tmp_path):
+    text = "container: ${{ vars.IMAGE || 'other/base' }}"
+    assert places(tmp_path, text, "job", "all(job.images, startsWith(item, 'acme/'))") == ["other/base"]
+
+
+def test_a_list_whose_items_have_no_place_is_reported_whole(tmp_path):
+    text = "on: {push: , schedule: [{cron: 0 0 * * *}, {cron: 0 1 * * *}]}"
+    assert places(tmp_path, text, "workflow", "!workflow.on.schedule") == ["schedule"]
+
+
+def test_a_value_and_the_expression_around_it_are_one_finding(tmp_path):
+    text = "on: [push, fork]\ntimeout-minutes: ${{ vars.A && 240 || (github.event_name == 'push' && 200 || 10) }}"
+    assert places(tmp_path, text, "job", "job.timeout-minutes <= 30") == ["240"]
+
+
+def test_a_partly_known_value_is_reported_where_its_start_is_written(tmp_path):
+    text = "strategy: {matrix: {image: ['other/base:${{ vars.TAG }}']}}\ncontainer: ${{ matrix.image }}"
+    assert places(tmp_path, text, "job", "startsWith(job.container, 'acme/')") == ["other/base:"]

@@ -8,6 +8,8 @@ import click
 from wflint.cli.options import complete_rule, config_options, finish_listing, rules_here
 from wflint.cli.output import emit
 from wflint.engine import manual
+from wflint.engine.overrides import overridden
+from wflint.engine.ruleset import RuleSet
 from wflint.report.inert import inert
 
 
@@ -17,6 +19,7 @@ from wflint.report.inert import inert
 def command(name: str, config: Path | None, **settings: Any) -> int:
     """Show the manual page of a rule, or of each rule in an area."""
     rules, faults = rules_here(config, settings)
+    rules = RuleSet([*rules.added.values(), overridden])
     if complaint := rules.complaint_about(name):
         return finish_listing([*faults, complaint])
     pages = "\n".join(manual.full_page(rules.with_id(id), "#") for id in sorted(rules.expand([name])))

@@ -8,6 +8,7 @@ import click
 from wflint.cli.options import config_here, config_options
 from wflint.cli.output import emit
 from wflint.engine.house.examples import try_examples
+from wflint.engine.ruleset import OVERRIDDEN
 from wflint.errors import UsageError
 from wflint.report.inert import inert
 from wflint.wording import code, did_you_mean, nearest, plural
@@ -24,7 +25,7 @@ def command(names: tuple[str, ...], config: Path | None, **settings: Any) -> int
     found = config_here(config, settings)
     if found.faults:
         raise UsageError("\n".join(found.faults))
-    rules = {id: rule for id, rule in found.rules.added.items() if id != "policy/overridden"}
+    rules = {id: rule for id, rule in found.rules.added.items() if id != OVERRIDDEN}
     if not rules:
         raise UsageError("there is nothing to test: the config has no `rules`, and no plugin adds any")
     known = {*rules, *(id.partition("/")[0] for id in rules)}

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from wflint.api import Facts, Finding, Label, Severity, Span, rule
+from wflint.engine.ruleset import OVERRIDDEN
 from wflint.wording import listing
 
 
@@ -29,7 +30,7 @@ def refusal_text(attempt: str, ids: Iterable[str], enforcer: str) -> str:
     return f"{attempt} {listing(sorted(ids), limit=3)}, which {enforcer} enforces"
 
 
-@rule("policy/overridden", Severity.ERROR)
+@rule(OVERRIDDEN, Severity.ERROR)
 def overridden(refusal: Refusal, facts: Facts) -> Iterator[Finding]:
     """A config, a comment or a baseline tries to set aside a rule that is enforced.
 

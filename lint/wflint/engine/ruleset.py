@@ -7,6 +7,8 @@ from wflint.api import Rule, Severity, Suppression
 from wflint.engine import registry
 from wflint.wording import code, nearest
 
+OVERRIDDEN = "policy/overridden"  # the rule that a config has only where something is enforced
+
 
 class RuleSet:
     """It answers as `registry` does, with the `added` rules. Of two with one id, the later is kept."""
@@ -47,7 +49,7 @@ class RuleSet:
         """The rules that must run to find what these find, or what hid it. None stands for all."""
         rules = list(map(self.with_id, set(ids)))
         # Whether a suppression is stale, or a setting hides something, depends on every other rule.
-        if any(rule.subject is Suppression or rule.id == "policy/overridden" for rule in rules):
+        if any(rule.subject is Suppression or rule.id == OVERRIDDEN for rule in rules):
             return None
         return frozenset(id for rule in rules for id in (rule.id, *rule.yields_to))
 
@@ -67,6 +69,8 @@ class RuleSet:
         """Why `name` selects nothing, if it does not."""
         if name in registry.PROFILES or self.selected_by(name) is not None:
             return None
+        if name in (OVERRIDDEN, "policy"):
+            return f"{code(OVERRIDDEN)} comes with `enforce`, and cannot be chosen; `wflint explain {name}` tells of it"
         guess = self.probably_meant(name)
         hint = f"did you mean {code(guess)}?" if guess else "`wflint rules` lists them"
         return f"{code(name)} is no rule or area; {hint}"

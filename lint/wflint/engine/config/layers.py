@@ -90,9 +90,11 @@ def problems_of(layers: list[Layer]) -> list[Problem]:
     if not found:
         return []
     mask = Redactor([layer.document for layer in layers]).mask
-    return [
-        each._replace(message=mask(re.sub(_ABOUT_GITHUB, "", each.message)), help=mask(each.help)) for each in found
-    ]
+    return [each._replace(message=mask(_for_config(each.message)), help=mask(each.help)) for each in found]
+
+
+def _for_config(message: str) -> str:
+    return "a config has no merge key `<<`" if "no merge key" in message else re.sub(_ABOUT_GITHUB, "", message)
 
 
 def refuse_broken(layers: list[Layer]) -> None:

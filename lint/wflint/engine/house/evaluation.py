@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from wflint.engine.house.operations import compared, is_vague, member_of, read_property
 from wflint.engine.house.properties import property_at
-from wflint.engine.house.readings import ELSEWHERE, MORE, Part, Placed, Subject, answer, items_of
+from wflint.engine.house.readings import ELSEWHERE, MORE, Choice, Part, Placed, Subject, answer, items_of, place_of
 from wflint.expr.functions import PURE_FUNCTIONS, EvaluationError
 from wflint.expr.logic import all_hold
 from wflint.expr.operators import STAR
@@ -119,6 +119,8 @@ class _Reference(Term):
                 value = (
                     member_of(known.item, keys) if self.context == "item" else known.place.lookup(self.context, keys)
                 )
+            if isinstance(choice := known.choice, Choice) and (value.options, value.written) == choice[:2]:
+                value = choice.chosen
             self._last = known, value
         return value
 
@@ -145,10 +147,12 @@ class _Not(Term):
         return None if truth is None else not truth
 
     def causes(self, subject: Subject) -> list[Read]:
-        """Each item is at fault in a list that should be empty."""
+        """Each item is at fault in a list that should be empty, if the items have places of their own."""
         reads = super().causes(subject)
         if reads and isinstance(self.operands[0], _Reference) and isinstance(reads[0].value.only, Array):
-            return [reads[0].of_item(item) for item in items_of(reads[0].value) if item is not MORE]
+            items = [item for item in items_of(reads[0].value) if item is not MORE]
+            if any(map(place_of, items)) or not place_of(reads[0].value):
+                return list(map(reads[0].of_item, items))
         return reads
 
 

@@ -102,28 +102,28 @@ def of_runner(get: Callable[[Runner], Option]) -> Getter:
     """None is unknown."""
 
     def read(subject: Subject) -> Value:
-        runner = subject.run.runner
+        runner = subject.runner
         return known(get(runner), lambda: runner.span if runner.asked_at else None)
 
     return with_steps(read)
 
 
 def runs_on(subject: Subject) -> Value:
-    runner = subject.run.runner
+    runner = subject.runner
     if runner.group and not runner.labels:
         return runner.group
     return runner.labels[0] if len(runner.labels) == 1 else labels(subject)
 
 
 def labels(subject: Subject) -> Value:
-    runner = subject.run.runner
+    runner = subject.runner
     # One expression may give a whole list.
     found = items_of(runner.labels[0]) if len(runner.labels) == 1 else runner.labels
     return listed(found, lambda: runner.span) if runner.asked_at else UNKNOWN
 
 
 def accelerator(subject: Subject) -> Value:
-    runner = subject.run.runner
+    runner = subject.runner
     has = runner.accelerator
 
     def locate() -> Span | None:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from wflint.api import Facts, Finding, Job, JobRun, Label, Span, Step, StepRun, Text, Value, Workflow, code
 from wflint.effects.resolver import as_written
 from wflint.engine.house import commands, steps
+from wflint.engine.house.choices import with_each_choice
 from wflint.engine.house.evaluation import Read, Term, is_decided_elsewhere, prepare
+from wflint.engine.house.properties import OF_RUNNER
 from wflint.engine.house.readings import UNSET, Subject, Unset, place_of, shown
 from wflint.engine.house.scenario_names import scenario_name, ways_in
 from wflint.expr.values import FALSE, Array, Object
@@ -44,6 +46,7 @@ class Judge:
         read = {each.name for text in (terms.where, terms.require) if text for each in text.references}
         self._of_uses = [name for name in _OF_USES if f"step.{name}" in read]
         self._plain_keys = [key for key in _ABSENT if f"step.{key}" in read]
+        self._reads_runner = any(name.startswith(OF_RUNNER) for name in read)
         self._cleared: dict[Hashable, bool] = {}  # by a program, or by a step's `uses` and the keys that it lacks
 
     def workflow(self, workflow: Workflow, facts: Facts) -> Iterator[Finding]:
@@ -81,6 +84,8 @@ class Judge:
         first: dict[Span, Finding] = {}
         for finding in (finding for found in groups for finding in found):
             first.setdefault(_span(finding), finding)
+        if len(first) > 1:
+            first = _narrowest(first)
         if not first or all(_told(found) == _told(groups[0]) for found in groups[1:]):
             yield from first.values()
             return
@@ -109,18 +114,25 @@ class Judge:
         return findings
 
     def _breaches(self, subject: Subject) -> list[Finding]:
-        if self._where and not self._where.truth(subject):
+        is_picked = self._where.truth(subject) if self._where else True
+        truth = is_picked is False or self._require.truth(subject)
+        if truth:
             return []
-        truth = self._require.truth(subject)
+        if not is_picked or (truth is None and not self._terms.wants_proof):
+            return [] if subject.choice else self._in_choices(subject)
         if truth is False:
             found = [self._finding(subject, read, is_doubt=False) for read in self._require.causes(subject)]
             return found or [self._finding(subject, None, is_doubt=False)]
-        if truth or not self._terms.wants_proof:
-            return []
         doubts = self._require.doubts(subject)
         if _is_judged_elsewhere(subject, doubts):
             return []
         return [self._finding(subject, next(reversed(doubts), None), is_doubt=True)]
+
+    def _in_choices(self, subject: Subject) -> list[Finding]:
+        doubts = [read for term in (self._where, self._require) if term for read in term.doubts(subject)]
+        return [
+            found for each in with_each_choice(subject, doubts, self._reads_runner) for found in self._breaches(each)
+        ]
 
     def _finding(self, subject: Subject, read: Read | None, is_doubt: bool) -> Finding:
         about = read.subject if read else subject
@@ -155,6 +167,15 @@ def _pieces(text: Text | None) -> list[str | Term]:
 
 def _span(finding: Finding) -> Span:
     return finding.span.span if isinstance(finding.span, Label) else finding.span
+
+
+def _narrowest(found: dict[Span, Finding]) -> dict[Span, Finding]:
+    """One scenario may blame a whole expression, and another the value in it that is at fault."""
+
+    def is_wide(span: Span) -> bool:
+        return span.text.startswith("${{") and any(other != span and span.contains(other) for other in found)
+
+    return {span: each for span, each in found.items() if not is_wide(span)}
 
 
 def _told(findings: list[Finding]) -> set[tuple[Span, str]]:

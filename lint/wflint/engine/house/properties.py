@@ -119,7 +119,7 @@ _TABLE = [
              _own(jobs.runs_on)),
     Property("job.labels", "list", "Its runner's labels.", _own(jobs.labels)),
     Property("job.runs-on.labels", "list", "The same.", _own(jobs.labels)),
-    Property("job.runs-on.group", "text", "Its runner's group.", _own(lambda s: s.run.runner.group or UNSET)),
+    Property("job.runs-on.group", "text", "Its runner's group.", _own(lambda s: s.runner.group or UNSET)),
     Property("job.hosted", "boolean", "Whether it runs on one of GitHub's standard images.",
              jobs.of_runner(lambda runner: runner.is_hosted)),
     Property("job.accelerator", "text", "The vendor of its runner's GPUs or other devices, if it has any.",
@@ -202,7 +202,7 @@ _TABLE = [
              lambda s: jobs.is_reached_by_forks(s, s.step)),
     Property("step.behind-label", "boolean", "As for the job, with the step's own `if`.",
              lambda s: jobs.is_behind_label(s, s.step)),
-    Property("step.images", "list", "The images that it runs or pulls, save those that the job has made.",
+    Property("step.images", "list", "The images that it runs, pulls or builds on, save those that the job has made.",
              lambda s: listed(steps.images(s))),
     Property("step.commands", "list of commands", "What it runs, also in the scripts and make targets that it calls.",
              lambda s: listed(commands.commands_of(s))),
@@ -229,6 +229,8 @@ _TABLE = [
     Property("command.file", "text", "The file that it is written in.", commands.file),
 ]
 # fmt: on
+# How the names of those start that depend on the runner.
+OF_RUNNER = ("job.runs-on", "job.labels", "job.hosted", "job.accelerator", "job.cost-per-hour", "runner.")
 PROPERTIES = {each.name: each for each in _TABLE}
 
 

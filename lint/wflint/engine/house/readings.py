@@ -6,8 +6,9 @@ from typing import NamedTuple
 from wflint.api import Facts, Job, JobRun, Span, StepRun, Text, Value, Workflow
 from wflint.effects.frames import Invocation
 from wflint.expr.origins import Hop
-from wflint.expr.values import FALSE, TRUE, UNKNOWN, Array, Object, Option, Unknown
+from wflint.expr.values import FALSE, TRUE, UNKNOWN, Array, Holes, Object, Option, Unknown
 from wflint.scenarios.contexts import Place
+from wflint.scenarios.runners import Runner
 
 Locate = Callable[[], Span | None]
 
@@ -15,14 +16,30 @@ MORE = Value.of(Unknown())  # in a list: any number of further items, perhaps no
 ELSEWHERE = Value.of(Unknown())  # decided by a caller or a callee, and judged there: proof is not asked of it
 
 
+class Choice(NamedTuple):
+    """The value that is `written` there, and has these `options`, is taken to be `chosen`."""
+
+    options: tuple[Option, ...]
+    written: Hop | None
+    chosen: Value
+
+
 class Subject(NamedTuple):
-    """A workflow, job, step or command in one scenario. `item` is the entry of a list that is being tested."""
+    """A workflow, job, step or command in one scenario. `item` is the entry of a list that is being tested.
+
+    `choice` settles one thing that the scenario leaves open.
+    """
 
     facts: Facts
     run: JobRun
     step_run: StepRun | None = None
     invocation: Invocation | None = None
     item: Value = ELSEWHERE
+    choice: Choice | Runner | None = None
+
+    @property
+    def runner(self) -> Runner:
+        return self.choice if isinstance(self.choice, Runner) else self.run.runner
 
     @property
     def job(self) -> Job:
@@ -146,8 +163,12 @@ def place_of(value: Value) -> Span | None:
     """Where to change it, however far back that is: in a matrix, a default or a caller."""
     if isinstance(value, Placed):
         return value.locate() if value.locate else None
-    text = value.text
-    return (value.place_of(text.strip()) if text else None) or (value.written.span if value.written else None)
+    written, only = value.written, value.only
+    if isinstance(only, Holes) and only.prefix.strip() and not (written and only.prefix in written.text):
+        text: str | None = only.prefix
+    else:
+        text = value.text
+    return (value.place_of(text.strip()) if text else None) or (written.span if written else None)
 
 
 def shown(value: Value) -> str:

@@ -1,10 +1,12 @@
 """Find the mistakes in a house rule's expressions when the config is read."""
 
 import re
+import warnings
 from collections.abc import Collection, Iterator
 
-from wflint.api import Problem, Text, code, listing, nearest
+from wflint.api import Problem, Text, Value, code, listing, nearest
 from wflint.catalog import github
+from wflint.engine.house import commands
 from wflint.engine.house.evaluation import QUANTIFIERS
 from wflint.engine.house.properties import (
     FUNCTIONS,
@@ -15,14 +17,23 @@ from wflint.engine.house.properties import (
     event_names,
     property_at,
 )
-from wflint.expr.functions import EvaluationError, accepts, parse_json
+from wflint.expr.functions import PURE_FUNCTIONS, EvaluationError, accepts, parse_json
+from wflint.expr.parser import ExpressionError
 from wflint.expr.syntax import Call, Comparison, Expr, Literal, Reference, reference
+from wflint.source.scalars import parse_number
 from wflint.wording import did_you_mean, plural
 
 _SIGNATURES = {signature.partition("(")[0].lower(): signature for signature in FUNCTIONS}
 _OWN_ARITY = {"all": (2,), "any": (2,), "count": (1, 2), "matches": (2,)}
 _ELSEWHERE = {"secrets": "job.secrets", "event": "github.event_name", "gpu": "job.accelerator"}
+_SYNONYMS = {"inputs": "with", "input": "with", "arguments": "args", "argv": "args", "flags": "options", "text": "line",
+             "triggers": "events", "token": "permissions", "version": "ref", "condition": "if", "file": "path",
+             "executable": "program", "runner": "runs-on", "variables": "env"}  # fmt: skip
 _SHAPED = ("github", "runner")
+_MAX_LOOPS = 4  # from a workflow's jobs down to a command's arguments
+# A repeated group whose only needed part repeats too, as `(a+)+` or `(\w+\s*)*`, can match a text in countless ways.
+_ATOM = r"(?:\\.|\[(?:\\.|[^\]\\])+\]|[^\\()\[|*+?{])"
+_ENDLESS = rf"(?<!\\)\((?:\?:)?(?:{_ATOM}[*?])*{_ATOM}[*+](?:{_ATOM}[*?])*\)[*+](?!\+)"
 
 
 class Vetter:
@@ -32,13 +43,22 @@ class Vetter:
         self._text = text
         self._kind = kind
         self.bound: set[str] = set()
+        self._loops: list[Expr] = []  # the lists whose items are being tested
 
     def problems(self, extra: Collection[str] = ()) -> Iterator[Problem]:
         for embedded in self._text.expressions:
             if error := embedded.error:
-                yield Problem("house-rule", self._text.span_of(error), error.message, error.help)
+                yield Problem("house-rule", self._text.span_of(error), error.message, self._help_for(error))
             elif embedded.tree:
                 yield from self._node(embedded.tree, {*contexts_for(self._kind), *extra})
+
+    def _help_for(self, error: ExpressionError) -> str:
+        """The parser's own is worded for workflows."""
+        if error.is_limit:
+            return "split it into several rules"
+        if re.search(r"(?<![\w.-])not\s+$", self._text.text[: error.start]):
+            return "write `!` for `not`"
+        return "write `contains(list, item)`" if self._text.text[error.start : error.end] == "in" else error.help
 
     def _problem(self, node: Expr, message: str, help: str) -> Problem:
         return Problem("house-rule", self._text.span_of(node), message, help)
@@ -56,7 +76,7 @@ class Vetter:
                 inner = set(contexts_for(listed.item_kind)) if listed and listed.item_kind else {"item"}
                 self.bound |= inner
                 yield from self._node(children[0], names)
-                yield from self._node(children[1], names | inner)
+                yield from self._loop(*children, names | inner)
                 return
         elif isinstance(node, Comparison):
             for one, other in (children, children[::-1]):
@@ -64,9 +84,24 @@ class Vetter:
         for child in children:
             yield from self._node(child, names)
 
+    def _loop(self, whole: Expr, test: Expr, names: set[str]) -> Iterator[Problem]:
+        source = self._text.source_of
+        if len(self._loops) >= _MAX_LOOPS or [*map(source, self._loops)].count(source(whole)) > 1:
+            yield self._problem(
+                whole, "lists are nested too deeply to be tested in time", "split it into several rules"
+            )
+            return
+        self._loops.append(whole)
+        yield from self._node(test, names)
+        self._loops.pop()
+
     def _reference(self, found: Reference, names: set[str]) -> Iterator[Problem]:
         context, root = found.path[0], found.keys[0]
-        if context in names:
+        owner = _property_of(self._loops[-1]) if self._loops and context == "item" else None
+        if owner and not owner.item_kind and len(found.path) > 1:
+            help = f"test the values, with `{owner.name}.*`" if owner.type == "mapping" else "write `item` alone"
+            yield self._problem(found.keys[1], f"the items of {code(owner.name)} are plain text", help)
+        elif context in names:
             yield from self._path(found.path, found.keys)
         elif context == "item":
             yield self._problem(root, "there is no `item` here", "it is that of a list in `all`, `any` or `count`")
@@ -133,6 +168,13 @@ class Vetter:
         if name == "contains" and found and found.item_kind:
             help = f"write `any({found.name}, <test of {found.item_kind}>)`"
             return self._problem(first, f"{code(found.name)} holds {found.item_kind}s, and no text", help)
+        if name == "contains" and found and found.name == "command.options":
+            return self._misfit(found, last)
+        if name == "format" and isinstance(first, Literal):
+            try:
+                PURE_FUNCTIONS[name]([Value.of(first.value)] * count)
+            except EvaluationError as error:
+                return self._problem(first, str(error), "`{0}` is the first value after it, and `{{` a brace")
         if name == "contains" and found and found.type in ("list", "mapping"):
             choices = found.choices if found.type == "list" else found.key_names
             return self._choice(found.name, last, choices()) if choices else None
@@ -148,11 +190,15 @@ class Vetter:
                 else None
             )
         try:
-            re.compile(text) if function == "matches" else parse_json(text)
-        except (re.error, OverflowError, RecursionError) as error:
+            with warnings.catch_warnings():
+                warnings.simplefilter("error")  # as for `[[:alpha:]]`, which Python reads otherwise than grep
+                re.compile(text) if function == "matches" else parse_json(text)
+        except (re.error, OverflowError, RecursionError, Warning) as error:
             return self._problem(node, f"this is no regular expression: {error}", "`.*` stands for any text")
         except EvaluationError as error:
             return self._problem(node, str(error), """write a list as `'["a", "b"]'`""")
+        if function == "matches" and (endless := re.search(_ENDLESS, text)):
+            return self._problem(node, f"{code(endless[0])} can take hours to fail", "repeat the group or its inside")
         return None
 
     def _compared(self, one: Expr, other: Expr, sign: str) -> Iterator[Problem]:
@@ -167,6 +213,8 @@ class Vetter:
             problem = self._problem(one, f"{code(whole.name)} is a list, which `{sign}` cannot compare", help)
         elif read.name == "step.uses" and is_text and re.fullmatch(r"[\w-][\w./-]*", str(other.value)):
             problem = self._problem(one, "`step.uses` holds the ref too", "compare `step.action`")
+        elif whole and (misfit := self._misfit(whole, other)):
+            problem = misfit
         elif read.name == "github.event_name":
             problem = self._choice(read.name, other, [name for name in event_names() if name != "workflow_call"])
         elif read.name == "runner.os":
@@ -174,6 +222,26 @@ class Vetter:
         elif found and found[0].choices and (found[0].type == "mapping") == (whole is None):
             problem = self._choice(read.name, other, found[0].choices())
         yield from [problem] if problem else []
+
+    def _misfit(self, found: Property, node: Expr) -> Problem | None:
+        """Text of a shape that the property, or an item of it, never has."""
+        text = node.value if isinstance(node, Literal) else None
+        if not isinstance(text, str):
+            return None
+        help = None
+        if found.type == "number" and parse_number(text.strip()) is None:
+            help = "write a plain number"
+        elif found.type == "boolean" and text.lower() not in ("true", "false"):
+            help = "write `true` or `false`"
+        elif found.name == "step.action" and "@" in text and not text.startswith("docker://"):
+            help = "it is without the ref, which `step.uses` and `step.ref` have"
+        elif found.name == "command.options" and not re.fullmatch(r"[-+/][^\s=]+|\w+=", text):
+            help = "write one flag with its dashes; `command.option` has the values"
+        elif found.name == "command.program":
+            plain = commands.named(text.partition(" ")[0].rpartition("/")[2].removesuffix(".exe")).display
+            rest = ", and test what follows with `command.subcommand` or `command.args`" if " " in text else ""
+            help = None if plain == text else f"write {code(plain)}{rest}"
+        return self._problem(node, f"{code(found.name)} never has the value {code(text)}", help) if help else None
 
     def _choice(self, name: str, node: Expr, choices: Collection[str]) -> Problem | None:
         if not isinstance(node, Literal) or str(node.value).lower() in map(str.lower, choices):
@@ -191,15 +259,14 @@ def _property_of(node: Expr) -> Property | None:
 
 def _guess(name: str, context: str) -> str | None:
     """The property that was meant: by its spelling, by a part of its name, or in another context."""
-    own = {each.partition(".")[2]: each for each in PROPERTIES if each.startswith(f"{context}.")}
-    if name in own or (close := nearest(name, own)) is not None:
-        return own[name] if name in own else own[close or ""]
-    word = name.replace("_", "-")
-    others = [*PROPERTIES, "runner.os", "runner.arch"]
-    found = [
-        each for key, each in own.items() if word in key.split("-") or key.startswith(word) or word.startswith(key)
-    ]
-    return _ELSEWHERE.get(name) or next(iter(found or [each for each in others if each.endswith(f".{word}")]), None)
+    own = [each.partition(".")[2] for each in PROPERTIES if each.startswith(f"{context}.")]
+    name = name.replace("_", "-")
+    if close := next((each for each in (name, _SYNONYMS.get(name)) if each in own), None) or nearest(name, own):
+        return f"{context}.{close}"
+    words = {word for word in name.split("-") if len(word) > 2}
+    alike = [key for key in own if words & {*key.split("-")} or key.startswith(name) or name.startswith(key)]
+    others = [each for each in (*PROPERTIES, "runner.os", "runner.arch") if each.endswith(f".{name}")]
+    return _ELSEWHERE.get(name) or next(iter([f"{context}.{key}" for key in alike] or others), None)
 
 
 def _listed_in(context: str) -> str:
