@@ -46,6 +46,8 @@ PACKAGE = '# file: package.json\n{{\n\t"scripts": {{{}}}\n}}\n'
         ("conda run -n ci coverage run --source app -m pytest unit", ""),
         (".venv/bin/pytest unit", ""),
         ("$RUNNER pytest unit", ""),
+        ("python -mpytest unit", ""),
+        ('"$PYTHON" -m pytest unit', ""),
         ("bash -euo pipefail -c 'pytest unit'", ""),
         ('''sh -c "bash -c 'pytest \\"unit\\"'"''', ""),
         ("bash <<'END'\npytest unit\nEND", ""),
@@ -321,3 +323,8 @@ def test_where_an_action_runs_its_input(action, inputs, folder, tmp_path):
 def test_the_dash_before_a_heredoc_belongs_to_its_command(tmp_path):
     (use,) = uses_of(running(tmp_path, "python - <<END\nimport torch\nEND"), "python")
     assert (use.span.text, use.invocation.command.fed_text.literal) == ("python -", "import torch\n")
+
+
+def test_install_after_a_computed_program_is_its_subcommand(tmp_path):
+    run = running(tmp_path, "PIP=pip; $PIP install numpy")
+    assert list(map(arguments, uses_of(run, "pip"))) == [["install", "numpy"]]

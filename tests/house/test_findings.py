@@ -266,3 +266,20 @@ def test_a_value_and_the_expression_around_it_are_one_finding(tmp_path):
 def test_a_partly_known_value_is_reported_where_its_start_is_written(tmp_path):
     text = "strategy: {matrix: {image: ['other/base:${{ vars.TAG }}']}}\ncontainer: ${{ matrix.image }}"
     assert places(tmp_path, text, "job", "startsWith(job.container, 'acme/')") == ["other/base:"]
+
+
+@pytest.mark.parametrize(
+    ("step", "dockerfile", "wanted"),
+    [
+        ("run: docker build .", "FROM acme/a AS one\nFROM other/b\nCOPY --from=one a a", ["other/b"]),
+        ("uses: docker/build-push-action@v6", "FROM other/a AS one\nFROM one", ["other/a"]),
+        ("run: docker build .", "FROM other/unused\nFROM scratch", []),
+        ("run: docker build .", "ARG BASE=other/a\nFROM $BASE", ["$BASE"]),
+        ("run: docker build --build-arg BASE=acme/a .", "ARG BASE=other/a\nFROM $BASE", []),
+        ("run: docker build --build-arg BASE=${{ vars.B }} .", "ARG BASE=other/a\nFROM $BASE", []),
+        ("run: docker build -t own base && docker build .", "FROM own", []),
+    ],
+)
+def test_the_images_that_a_build_starts_from(tmp_path, step, dockerfile, wanted):
+    text = f"{CHECKOUT}- {step}\n# file: Dockerfile\n{dockerfile}"
+    assert places(tmp_path, text, "job", "all(job.images, startsWith(item, 'acme/'))") == wanted

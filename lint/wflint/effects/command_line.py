@@ -10,7 +10,7 @@ from wflint.catalog.interfaces import Interface, interface
 from wflint.effects.frames import Frame, Invocation, Option, ending
 from wflint.shell.functions import functions
 from wflint.shell.script import Command
-from wflint.shell.words import Chars, Computed, Part, Word
+from wflint.shell.words import Chars, Computed, Part, Variable, Word
 
 _MAX_LAUNCHERS = 16
 _COMMON_PARAMETERS = ("-ErrorAction", "-EA", "-WarningAction", "-ErrorVariable", "-OutVariable", "-ProgressAction")
@@ -30,6 +30,8 @@ def read_command(frame: Frame, command: Command, function_names: Container[str])
         # A computed word before a known program is a launcher or nothing, as in `$SUDO apt-get`.
         if not name and len(words) > 1 and len(words[0].parts) == 1 and _is_program(words[1]):
             words = words[1:]
+        elif not name and len(words) > 2 and words[1].literal == "-m" and _runs_module(words):
+            words = words[2:]
         elif "parameters" in entry:
             words = _read_parameters(invocation)
         else:
@@ -47,8 +49,15 @@ def read_once(frame: Frame, command: Command) -> list[Invocation]:
 
 
 def _is_program(word: Word) -> bool:
-    entry = entries.program(word.literal or "")
+    """`install` is far more often a subcommand, as in `$PIP install`."""
+    entry = entries.program(word.literal or "") if word.literal != "install" else UNKNOWN
     return entry is not UNKNOWN and not entry.get("is_builtin") and not entry.get("is_module")
+
+
+def _runs_module(words: list[Word]) -> bool:
+    """As `$PYTHON -m pip` does. In `$PYTEST -m gpu`, it is a marker that follows."""
+    is_python = any(isinstance(part, Variable) and re.search("(?i)py(?!test)", part.name) for part in words[0].parts)
+    return is_python and entries.program(words[2].literal or "") is not UNKNOWN
 
 
 def _program(word: Word, function_names: Container[str]) -> tuple[str, Entry]:
@@ -151,6 +160,9 @@ def _read_arguments(invocation: Invocation) -> list[Word]:
             if launch and text in launch.get("option", "").split("|"):
                 invocation.options.append(Option(text, word))
                 return words[at:]
+            if launch and len(flag := launch.get("option", "")) == 2 and text.startswith(flag):
+                invocation.options.append(Option(flag, word))
+                return [word.after(flag), *words[at:]]  # as in `python -mpip`
             at += _read_option(invocation, word, words[at] if at < len(words) else None)
         elif (
             "commands" in entry

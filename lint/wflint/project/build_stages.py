@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from wflint.project.dockerfiles import Dockerfile, Instruction, Token
+from wflint.source.file import Span
 
 Variables = Mapping[str, str | None]  # None is a value that is unknown
 _MAX_VARIABLES = 512
@@ -44,8 +45,13 @@ def expand(text: str, variables: Variables) -> str | None:
     return None if re.search(r"[$\\'`]", found) else found
 
 
-def build_steps(file: Dockerfile, target: int, arguments: Variables, replaced: Collection[str]) -> list[BuildStep]:
-    """In the file's order. `arguments` are those that are passed, and a `replaced` stage is not built."""
+class _Stages(NamedTuple):
+    shared: dict[str, str | None]  # the variables from before the first `FROM`
+    parents: list[int | None]  # the stage that each is built on
+    needed: list[int]
+
+
+def _stages(file: Dockerfile, target: int, arguments: Variables, replaced: Collection[str]) -> _Stages:
     shared: dict[str, str | None] = {}
     for instruction in file.preamble:
         shared = _after(instruction, shared, arguments, {})
@@ -65,11 +71,27 @@ def build_steps(file: Dockerfile, target: int, arguments: Variables, replaced: C
             names |= {mount["from"] for each in instructions for mount, _ in each.mounts if "from" in mount}
             others = (parents[at], *(stage_of(name, len(parents)) for name in names))
             pending += [each for each in others if each is not None]
+    return _Stages(shared, parents, sorted(needed))
+
+
+def base_images(
+    file: Dockerfile, target: int, arguments: Variables, replaced: Collection[str]
+) -> list[tuple[str | None, Span]]:
+    """What each `FROM` of a build names, if that is no stage. None is unknown. The parameters are `build_steps`'s."""
+    shared, parents, needed = _stages(file, target, arguments, replaced)
+    bases = (file.stages[at].base for at in needed if parents[at] is None)
+    named = ((expand(text, shared), span) for text, span in bases)
+    return [(None if (name or "").lower() in replaced else name, span) for name, span in named if name != "scratch"]
+
+
+def build_steps(file: Dockerfile, target: int, arguments: Variables, replaced: Collection[str]) -> list[BuildStep]:
+    """In the file's order. `arguments` are those that are passed, and a `replaced` stage is not built."""
+    shared, parents, needed = _stages(file, target, arguments, replaced)
     shipped = [target]
     while (parent := parents[shipped[-1]]) is not None:
         shipped.append(parent)
     found, ends = [], dict[int | None, tuple[dict[str, str | None], bool]]()
-    for at in sorted(needed):
+    for at in needed:
         is_base_known = expand(file.stages[at].base.text, shared) is not None
         variables, is_known = ends.get(parents[at], ({}, is_base_known and not file.has_triggers))
         for instruction in file.stages[at].instructions:

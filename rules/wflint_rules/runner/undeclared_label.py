@@ -5,7 +5,8 @@ images, the default labels of self-hosted runners, the settings that RunsOn and 
 labels of `.github/actionlint.yaml` need no entry.
 
 With `only-listed-runners` they all need one, so that no job can pick a dearer hosted image. Only default labels such
-as `linux` are still free, beside a listed label or group. A label that is unknown, as from `vars`, is not judged.
+as `linux` are still free, beside a listed label or group. A label that is unknown, as from `vars` or a free input, is
+reported too, unless a glob covers all that it can be, as `gpu-*` does `gpu-${{ vars.SIZE }}`.
 
 ```yaml bad
 runs-on: [self-hosted, linux, gpu-a10O]  # warning: gpu-a10O => `gpu-a100`
@@ -32,6 +33,13 @@ def check(job: Job, facts: Facts) -> Iterator[Finding]:
     settings = facts.settings
     if not (settings.only_listed_runners or (settings.runners and RunnerLabel.only(job))):
         return
+    if settings.only_listed_runners:
+        for span in (each for _, spans in facts.ask_job(job, RunnerLabel.unproven) for each in spans):
+            yield Finding(
+                f"the config allows only the runners that it lists, and nothing shows that job {code(job.id)} gets one",
+                span,
+                help="write the label out, or choose among listed ones, as in `${{ vars.BIG && 'large' || 'small' }}`",
+            )
     for label in (each for _, labels in facts.ask_job(job, RunnerLabel.each) for each in labels if each.is_undeclared):
         named = f"runner {'group' if label.is_group else 'label'} {code(label.text)}"
         # A hosted image that is close to a listed one is another machine, and no slip.

@@ -5,6 +5,7 @@ The syntax, the values, the operators and the functions are those of `wflint.exp
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from typing import NamedTuple
 
 from wflint.engine.house.operations import compared, is_vague, member_of, read_property
@@ -34,7 +35,7 @@ class Read(NamedTuple):
 
 
 def _with_item(subject: Subject, item: Value) -> Subject:
-    return item.subject if isinstance(item, Part) else subject._replace(item=item)
+    return item.subject if isinstance(item, Part) else Subject(*subject[:4], item, subject.choice)
 
 
 class Term:
@@ -106,6 +107,14 @@ class _Reference(Term):
         self.property = found[0] if found else None
         self.context, self.path, self.name = written.path[0], written.name, name
         self._last: tuple[Subject | None, Value] = None, UNKNOWN  # as a finding asks again for its cause
+
+    def having(self, item: Value) -> "_Reference":
+        """One for a list with only the items that may equal this one, where that is cheaper to read."""
+        if not (self.property and (having := self.property.having)) or self.operands:
+            return self
+        narrow, text = copy(self), item.display.lower()
+        narrow.property = self.property._replace(get=lambda subject: having(subject, text))
+        return narrow
 
     def value(self, known: Known) -> Value:
         if isinstance(known, dict):
@@ -221,8 +230,14 @@ class _Case(_Operation):
 class _Search(_Operation):
     """`contains` or `matches`. What it finds is the cause: an item of a list, or a place in a script."""
 
+    def __init__(self, name: str, whole: Term, part: Term) -> None:
+        super().__init__(name, whole, part)
+        self._searched = whole
+        if name == "contains" and isinstance(whole, _Reference) and isinstance(part, _Constant):
+            self._searched = whole.having(part.constant)
+
     def truth(self, known: Known) -> bool | None:
-        whole, part = self.operands[0].value(known), self.operands[1].value(known)
+        whole, part = self._searched.value(known), self.operands[1].value(known)
         if self.name == "matches":
             found = {re.search(part.display, text) is not None for text in whole.texts}
             return found.pop() if whole.is_known and len(found) == 1 else None

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from wflint.api import JobRun, OriginKind, Span, StepRun, Text, Value
+from wflint.api import JobRun, OriginKind, Span, Step, StepRun, Text, Value
 from wflint.catalog.runners import runners
 from wflint.engine.house import steps
 from wflint.engine.house.readings import (
     ELSEWHERE,
     UNSET,
     Part,
-    Placed,
     Subject,
     Unset,
     answer,
@@ -18,6 +17,7 @@ from wflint.engine.house.readings import (
     known,
     listed,
     mapped,
+    placed,
 )
 from wflint.expr.values import FALSE, TRUE, UNKNOWN, Object, Option, Unknown
 from wflint.model.parts import Concurrency, Container, Permissions
@@ -42,7 +42,7 @@ def under(subject: Subject, parent: Node, key: str) -> Value:
     if entry is None:
         return UNKNOWN if isinstance(parent, Scalar) and "${{" in parent.text else UNSET
     value = subject.run.value_of(entry.value)
-    return _at(value.only, entry.key.span) if isinstance(value.only, Object) else value
+    return placed(value.only, entry.key.span) if isinstance(value.only, Object) else value
 
 
 def concurrency(subject: Subject, section: Concurrency | None) -> Value:
@@ -52,10 +52,10 @@ def concurrency(subject: Subject, section: Concurrency | None) -> Value:
     cancels = section.cancel_in_progress
     members = {
         "group": evaluated(subject, section.group),
-        "cancel-in-progress": subject.run.value(cancels) if cancels else _at(False, section.span),
+        "cancel-in-progress": subject.run.value(cancels) if cancels else placed(False, section.span),
         "queue": evaluated(subject, section.queue),
     }
-    return _at(Object(members), section.span)
+    return placed(Object(members), section.span)
 
 
 def switch(subject: Subject, text: Text | None, default: bool = False) -> Value:
@@ -75,16 +75,12 @@ def triggers(subject: Subject) -> Value:
     found: dict[str, Value] = {}
     for name, trigger in subject.workflow.triggers.items():
         only = subject.run.value_of(trigger.node).only
-        found[name] = _at(Object({}) if only is None or isinstance(only, str) else only, trigger.span)
+        found[name] = placed(Object({}) if only is None or isinstance(only, str) else only, trigger.span)
     return mapped(found)
 
 
 def events(subject: Subject) -> Value:
-    return listed(_at(name, trigger.span) for name, trigger in subject.workflow.triggers.items())
-
-
-def _at(option: Option, span: Span) -> Value:
-    return Placed(option, lambda: span)
+    return listed(placed(name, trigger.span) for name, trigger in subject.workflow.triggers.items())
 
 
 def legs(subject: Subject) -> Value:
@@ -152,12 +148,28 @@ def container(subject: Subject) -> Value:
 def images(subject: Subject) -> Value:
     job = subject.job
     declared = (_image(subject, each) for each in (job.container, *job.services) if each)
+    used = of_steps(subject, steps.images, steps.may_have_images)
     # An empty image starts no container.
-    return listed([*(each for each in declared if each.truth is not False), *of_steps(subject, steps.images)])
+    return listed([*(each for each in declared if each.truth is not False), *used])
 
 
-def of_steps(subject: Subject, get: Callable[[Subject], Iterable[Value]]) -> Iterator[Value]:
+def effects(subject: Subject, name: str | None = None) -> Value:
+    """All of them, or those with this name."""
+    if subject.job.uses:
+        return ELSEWHERE
+    kinds = {each: kind for each, kind in steps.EFFECTS.items() if name in (None, each)}
+    return listed(
+        of_steps(subject, lambda step: steps.effects(step, kinds), kinds[name].only if name in kinds else None)
+    )
+
+
+def of_steps(
+    subject: Subject, get: Callable[[Subject], Iterable[Value]], only: Callable[[Step], object] | None = None
+) -> Iterator[Value]:
+    """`only` is a cheap test, which is false only if `get` gives nothing for the step."""
     for site in subject.run.timeline.sites:
+        if only and not only(site.step):
+            continue
         run = StepRun(subject.run, site)
         # Reading a step's `if` tells scenarios apart, so it waits until there is something to show for it.
         if (site.resolution or run.can_run) and (found := list(get(Subject(subject.facts, subject.run, run)))):
@@ -173,7 +185,7 @@ def level(held: Token, scope: str) -> Value:
     block = held.block
     if block is None:
         return ELSEWHERE if held.has_unknown_caller else known(held.level(scope))
-    return _at(held.level(scope), _level_span(block, scope))
+    return placed(held.level(scope), _level_span(block, scope))
 
 
 def _level_span(block: Permissions, scope: str) -> Span:
@@ -191,22 +203,22 @@ def permissions(held: Token) -> Value:
     if block is None:
         return ELSEWHERE if held.has_unknown_caller else UNSET
     if block.blanket:
-        return _at(block.blanket, block.node.span)
-    return _at(Object({scope: level(held, scope) for scope in block.scopes}), block.span)
+        return placed(block.blanket, block.node.span)
+    return placed(Object({scope: level(held, scope) for scope in block.scopes}), block.span)
 
 
 def writes(subject: Subject) -> Value:
     held = token(subject.run)
     if held.block is None:
         return ELSEWHERE if held.has_unknown_caller else UNKNOWN
-    return listed(_at(scope, _level_span(held.block, scope)) for scope in held.writes)
+    return listed(placed(scope, _level_span(held.block, scope)) for scope in held.writes)
 
 
 def secrets(subject: Subject) -> Value:
     """Only text that names `secrets` can bring one into a job."""
     run, job = subject.run, subject.job
     if job.inherits_secrets and job.secrets.node:
-        return listed([_at("*", job.secrets.node.span)])
+        return listed([placed("*", job.secrets.node.span)])
     shared = [] if job.uses else [text for name, text in job.workflow.env.items() if name not in job.env]
     values = [run.value(text) for text in shared if text.reads("secrets")]
     for field in job.fields:
@@ -220,12 +232,12 @@ def secrets(subject: Subject) -> Value:
 
 
 def gate_kinds(subject: Subject, run: JobRun | StepRun) -> Value:
-    return listed({gate.kind: _at(gate.kind, gate.span) for gate in gates(subject.facts, run)}.values())
+    return listed({gate.kind: placed(gate.kind, gate.span) for gate in gates(subject.facts, run)}.values())
 
 
 def is_behind_label(subject: Subject, run: JobRun | StepRun) -> Value:
     if gate := next((gate for gate in gates(subject.facts, run) if gate.kind == "label"), None):
-        return _at(True, gate.span)
+        return placed(True, gate.span)
     if subject.run.event_name is None:
         return ELSEWHERE
     for value in conditions(subject.facts, run):

@@ -8,7 +8,7 @@ from wflint.effects.resolver import as_written
 from wflint.engine.house import commands, steps
 from wflint.engine.house.choices import with_each_choice
 from wflint.engine.house.evaluation import Read, Term, is_decided_elsewhere, prepare
-from wflint.engine.house.properties import OF_RUNNER
+from wflint.engine.house.properties import COSTLY, OF_RUNNER
 from wflint.engine.house.readings import UNSET, Subject, Unset, place_of, shown
 from wflint.engine.house.scenario_names import scenario_name, ways_in
 from wflint.expr.values import FALSE, Array, Object
@@ -45,9 +45,12 @@ class Judge:
         self._usual_help = {is_doubt: _usual_help(terms, is_doubt) for is_doubt in (False, True)}
         read = {each.name for text in (terms.where, terms.require) if text for each in text.references}
         self._of_uses = [name for name in _OF_USES if f"step.{name}" in read]
-        self._plain_keys = [key for key in _ABSENT if f"step.{key}" in read]
+        self._plain_keys = frozenset(key for key in _ABSENT if f"step.{key}" in read)
         self._reads_runner = any(name.startswith(OF_RUNNER) for name in read)
-        self._cleared: dict[Hashable, bool] = {}  # by a program, or by a step's `uses` and the keys that it lacks
+        self._starts_with_require = _is_costly(terms.where) and not _is_costly(terms.require)
+        self._concerning: dict[Hashable, bool] = {}  # by a step's `uses` and the keys that it lacks
+        self._programs: set[str] = set()  # all that were seen
+        self._picked: set[str] = set()  # those of them whose name alone does not clear them
 
     def workflow(self, workflow: Workflow, facts: Facts) -> Iterator[Finding]:
         return self._in_all([(None, [run.header(workflow.blank_job) for run in facts.runs(workflow)])], facts)
@@ -56,7 +59,7 @@ class Judge:
         return () if job.action else self._in_all([(None, facts.job_runs(job))], facts)
 
     def step(self, step: Step, facts: Facts) -> Iterable[Finding]:
-        if self._terms.kind == "command" and all(map(self._clears_program, _programs(facts, step))):
+        if self._terms.kind == "command" and not self._picks(_programs(facts, step)):
             return ()
         return self._in_all([(site, facts.reaching(site)) for site in facts.sites(step)], facts)
 
@@ -64,29 +67,33 @@ class Judge:
         """A cheap test: false only if the step cannot break the rule."""
         if self._terms.kind == "command":
             return bool(as_written(step).frames)
-        absent = [key for key in self._plain_keys if key not in step.node.entries]
-        sort = (step.uses.text.text if step.uses and self._of_uses else "", *absent)
-        if sort not in self._cleared:
+        absent = self._plain_keys.difference(step.node.entries) if self._plain_keys else ()
+        sort = step.uses.text.text if self._of_uses and step.uses else "", absent
+        if (concerns := self._concerning.get(sort)) is None:
             known = {name: steps.of_uses(step, name) for name in self._of_uses} | {key: _ABSENT[key] for key in absent}
-            self._cleared[sort] = self._clears({f"step.{name}": value for name, value in known.items()})
-        return not self._cleared[sort]
+            concerns = self._concerning[sort] = not self._clears({f"step.{name}": each for name, each in known.items()})
+        return concerns
 
-    def _clears_program(self, name: str) -> bool:
-        if name not in self._cleared:
-            self._cleared[name] = self._clears({"command.program": commands.named(name)})
-        return self._cleared[name]
+    def _picks(self, programs: frozenset[str]) -> bool:
+        """Whether a command of one of them could break the rule."""
+        if new := programs - self._programs:
+            self._programs |= new
+            self._picked.update(name for name in new if not self._clears({"command.program": commands.named(name)}))
+        return not programs.isdisjoint(self._picked)
 
     def _clears(self, known: dict[str, Value]) -> bool:
         return (self._where and self._where.truth(known)) is False or bool(self._require.truth(known))
 
     def _in_all(self, places: list[tuple[Site | None, Iterable[JobRun]]], facts: Facts) -> Iterator[Finding]:
         groups = [found for site, runs in places for _, found in distinct(runs, self._in_one, site, facts)]
+        if not any(groups):
+            return
         first: dict[Span, Finding] = {}
         for finding in (finding for found in groups for finding in found):
             first.setdefault(_span(finding), finding)
         if len(first) > 1:
             first = _narrowest(first)
-        if not first or all(_told(found) == _told(groups[0]) for found in groups[1:]):
+        if all(_told(found) == _told(groups[0]) for found in groups[1:]):
             yield from first.values()
             return
         # Only now is it worth asking every scenario.
@@ -106,14 +113,16 @@ class Judge:
         step = StepRun(run, site) if site else None
         if step is None or self._terms.kind != "command":
             return self._breaches(Subject(facts, run, step))
-        picked = (each for each in step.resolved.invocations if not self._clears_program(each.name))
+        picked = [each for each in step.resolved.invocations if each.name in self._picked and each.words]
         findings: list[Finding] = []
-        for subject in (Subject(facts, run, step, each) for each in picked if each.words):
+        for subject in [Subject(facts, run, step, each) for each in picked]:
             if (found := self._breaches(subject)) and commands.is_command(subject):
                 findings += found
         return findings
 
     def _breaches(self, subject: Subject) -> list[Finding]:
+        if self._starts_with_require and self._require.truth(subject):
+            return []
         is_picked = self._where.truth(subject) if self._where else True
         truth = is_picked is False or self._require.truth(subject)
         if truth:
@@ -145,6 +154,10 @@ class Judge:
         help = _filled(self._help, about) or self._usual_help[is_doubt]
         related = list(_evidence(subject, read, span)) if place or about is not subject else []
         return Finding(message, span.label(_remark(read)) if read and not is_doubt else span, help, related)
+
+
+def _is_costly(condition: Text | None) -> bool:
+    return condition is not None and any(each.name.startswith(COSTLY) for each in condition.references)
 
 
 def _prepared(condition: Text) -> Term:

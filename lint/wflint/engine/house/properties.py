@@ -40,7 +40,8 @@ class Property(NamedTuple):
     """`type` is text, number, boolean, mapping, list, or a list `of jobs`, `of steps` or `of commands`.
 
     `choices` are all that its text, items or members can be, and `key_names` all that a mapping can have.
-    `member` reads one key of a mapping, where that needs less than the whole.
+    `member` reads one key of a mapping, where that needs less than the whole. `having` gives a list with at least
+    the items that equal a text, likewise.
     """
 
     name: str
@@ -50,6 +51,7 @@ class Property(NamedTuple):
     choices: Names | None = None
     key_names: Names | None = None
     member: Callable[[Subject, str], Value] | None = None
+    having: Callable[[Subject, str], Value] | None = None
 
     @property
     def item_kind(self) -> str | None:
@@ -172,7 +174,7 @@ _TABLE = [
     Property("job.commands", "list of commands", "The commands of those steps.",
              _own(lambda s: listed(jobs.of_steps(s, commands.commands_of)))),
     Property("job.effects", "list", "What those steps do.",
-             _own(lambda s: listed(jobs.of_steps(s, steps.effects))), _EFFECTS),
+             jobs.effects, _EFFECTS, having=jobs.effects),
     Property("runner.environment", "text", "As `job.hosted`, in GitHub's words.",
              jobs.of_runner(lambda runner: {True: "github-hosted", False: "self-hosted", None: None}[runner.is_hosted]),
              _names("github-hosted self-hosted")),
@@ -231,6 +233,8 @@ _TABLE = [
 # fmt: on
 # How the names of those start that depend on the runner.
 OF_RUNNER = ("job.runs-on", "job.labels", "job.hosted", "job.accelerator", "job.cost-per-hour", "runner.")
+# Likewise for those that read many steps or conditions.
+COSTLY = ("job.reached-by", "job.behind-label", "job.gates", "job.images", "job.steps", "job.commands", "job.effects")
 PROPERTIES = {each.name: each for each in _TABLE}
 
 

@@ -81,8 +81,7 @@ class Placed(Value):
     __slots__ = ("locate",)
 
     def __init__(self, option: Option, locate: Locate | None = None) -> None:
-        super().__init__((option,))
-        self.locate = locate
+        self.options, self.origins, self.symbol, self.written, self.locate = (option,), (), None, None, locate
 
 
 class Unset(Placed):
@@ -113,6 +112,10 @@ def known(option: Option, locate: Locate | None = None) -> Value:
     return Placed(Unknown() if option is None else option, locate)
 
 
+def placed(option: Option, span: Span) -> Value:
+    return Placed(option, lambda: span)
+
+
 def answer(truth: bool | None) -> Value:
     return UNKNOWN if truth is None else TRUE if truth else FALSE
 
@@ -133,7 +136,7 @@ def as_setting(value: Value | None) -> Value:
 
 def listed(items: Iterable[Value], locate: Locate | None = None) -> Value:
     found = list(items)
-    if all(item is MORE for item in found):
+    if found.count(MORE) == len(found):
         return UNKNOWN if found else Unset(locate)
     return Placed(Array(found), locate)
 
@@ -147,6 +150,8 @@ def items_of(value: Value) -> list[Value]:
     only = value.only
     if isinstance(only, Array):
         return only.items
+    if only is None or isinstance(only, str):
+        return [] if only is None else [value]
     if isinstance(only, Object):
         whole = value.locate if isinstance(value, Placed) else None
         places = (getattr(member, "locate", None) or whole for member in only.members.values())
@@ -156,7 +161,7 @@ def items_of(value: Value) -> list[Value]:
         for each in value.options
     ):
         return [MORE]
-    return [] if only is None else [value]
+    return [value]
 
 
 def place_of(value: Value) -> Span | None:
@@ -164,6 +169,8 @@ def place_of(value: Value) -> Span | None:
     if isinstance(value, Placed):
         return value.locate() if value.locate else None
     written, only = value.written, value.only
+    if written and not value.origins and written.text == value.text:
+        return written.span
     if isinstance(only, Holes) and only.prefix.strip() and not (written and only.prefix in written.text):
         text: str | None = only.prefix
     else:

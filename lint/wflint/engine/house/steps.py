@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from wflint.api import Install, Origin, OriginKind, Span, Step, StepRun, Text, Timeout, Upload, Value
+from wflint.effects import resolver
 from wflint.effects.effect import Effect
 from wflint.effects.kinds.code import Fetch
 from wflint.effects.kinds.devices import RunContainer, UseDevice
@@ -12,6 +13,7 @@ from wflint.effects.kinds.transfers import CacheRestore, CacheSave, Download, Pu
 from wflint.engine.house import commands
 from wflint.engine.house.readings import (
     ELSEWHERE,
+    MORE,
     UNSET,
     Part,
     Placed,
@@ -21,9 +23,11 @@ from wflint.engine.house.readings import (
     as_written,
     listed,
     mapped,
+    placed,
 )
-from wflint.expr.values import FALSE, UNKNOWN
+from wflint.expr.values import FALSE, UNKNOWN, Unknown
 from wflint.model.text import Table
+from wflint.queries.containers.builds import ImageBuild
 from wflint.queries.containers.tags import is_made_in_job
 from wflint.queries.security.secret_values import Secret
 
@@ -148,10 +152,10 @@ def secrets(subject: Subject) -> Value:
     return secret_names([*own, *filter(None, map(run.env, names))])
 
 
-def effects(subject: Subject) -> Iterator[Value]:
+def effects(subject: Subject, kinds: dict[str, type[Effect]] = EFFECTS) -> Iterator[Value]:
     """Of the step or, if the subject is one, of a command."""
     present = subject.step.resolved.effects
-    for name, kind in EFFECTS.items() if present else ():
+    for name, kind in kinds.items() if present else ():
         for effect in kind.each(subject.step) if kind.__name__ in present else ():
             if subject.invocation in (None, effect.invocation):
                 yield _effect(name, effect)
@@ -159,6 +163,14 @@ def effects(subject: Subject) -> Iterator[Value]:
 
 def _effect(name: str, effect: Effect) -> Value:
     return Placed(name, lambda: effect.name_span) if effect.applies else Value((name, ""))
+
+
+def may_have_images(step: Step) -> bool:
+    """A cheap test: false only if `images` gives none in any scenario."""
+    written = resolver.as_written(step)
+    if written.leads_on or RunContainer.__name__ in written.effects or BuildImage.__name__ in written.effects:
+        return True
+    return bool(step.uses and step.uses.kind == "docker") or any(map(commands.pulls_image, written.invocations))
 
 
 def images(subject: Subject) -> Iterator[Value]:
@@ -170,5 +182,18 @@ def images(subject: Subject) -> Iterator[Value]:
         image = commands.image(subject._replace(invocation=effect.invocation))
         if image.truth is not False and not is_made_in_job(effect, image.display):
             yield image
+    if BuildImage.__name__ in resolved.effects:
+        yield from _bases(run)
     for each in filter(commands.pulls_image, resolved.invocations):
         yield commands.image(subject._replace(invocation=each))
+
+
+def _bases(run: StepRun) -> Iterator[Value]:
+    """The images that the step's builds take from a registry."""
+    read = [(build.effect, bases) for build in ImageBuild.each(run) if (bases := build.bases) is not None]
+    for effect, bases in read:
+        for name, span in bases:
+            if name is None or not is_made_in_job(effect, name):
+                yield placed(Unknown("string") if name is None else name, span)
+    if len(read) < len(BuildImage.each(run)):
+        yield MORE

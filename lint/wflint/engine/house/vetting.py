@@ -197,7 +197,7 @@ class Vetter:
             return self._problem(node, f"this is no regular expression: {error}", "`.*` stands for any text")
         except EvaluationError as error:
             return self._problem(node, str(error), """write a list as `'["a", "b"]'`""")
-        if function == "matches" and (endless := re.search(_ENDLESS, text)):
+        if function == "matches" and "(" in text and (endless := re.search(_ENDLESS, text)):
             return self._problem(node, f"{code(endless[0])} can take hours to fail", "repeat the group or its inside")
         return None
 

@@ -154,13 +154,27 @@ class ImageBuild:
         """The instructions that it is sure to carry out."""
         from wflint.project.build_stages import build_steps
 
+        request = self._request
+        return build_steps(self.dockerfile, *request) if request else []
+
+    @property
+    def bases(self) -> list[tuple[str | None, Span]] | None:
+        """The image of each `FROM` that it needs. None is unknown, for one or for all."""
+        from wflint.project.build_stages import base_images
+
+        request = self._request
+        return base_images(self.dockerfile, *request) if request else None
+
+    @property
+    def _request(self) -> tuple[int, dict[str, str | None], set[str]] | None:
+        """The stage to build, the arguments and the stages that are replaced, if those are known."""
         name = self.effect.target[-1].value.text if self.effect.target else None if self.effect.is_open else ""
         target = self.dockerfile.stage_named(name) if name else len(self.dockerfile.stages) - 1
         replaced = self._replaced
         if name is None or target is None or name.lower() in replaced or any("\0" in each for each in replaced):
-            return []
+            return None
         values = {name: value for name, (_, value) in self.passed.items()}
-        return build_steps(self.dockerfile, target, values | ({"": None} if self.effect.is_open else {}), replaced)
+        return target, values | ({"": None} if self.effect.is_open else {}), replaced
 
     @property
     def secrets(self) -> Iterator[Need]:

@@ -65,13 +65,15 @@ def _unbuilt(run: JobRun) -> list[Problem]:
     return found
 
 
-def is_made_in_job(command: RunContainer, image: str) -> bool:
-    """Whether the job may have built, named or loaded the image before it runs it, so that no registry is asked."""
+def is_made_in_job(command: RunContainer | BuildImage, image: str) -> bool:
+    """Whether the job may have built, named or loaded the image before it needs it, so that no registry is asked."""
     lines = [line for build in BuildImage.before(command) for line in entries_of(build.tags)]
     names = [tag for line in lines for tag in line.value.display.split(",")]
+    program = command.invocation.name if command.invocation else None
     for run in (*command.run.earlier, command.run):
         for each in run.resolved.invocations:
-            if each.name != command.invocation.name or (run.site.order, each.index) >= command.order:
+            is_same_tool = each.name == program if program else "needs_daemon" in each.entry
+            if not is_same_tool or (run.site.order, each.index) >= command.order:
                 continue
             given = [*each.subcommands, *each.operands]
             verbs = {word.literal for word in given[:2]}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Literal, Self
 
@@ -9,6 +10,7 @@ from wflint.catalog.images import NearMiss, images, is_slip, near_miss
 from wflint.catalog.runners import Provider, is_plain_image, provider_of, runners
 from wflint.expr.values import Value
 from wflint.model.workflow import Job
+from wflint.queries.timing.timeouts import Timeout
 from wflint.scenarios.fleet import matches_label
 from wflint.scenarios.runners import Runner
 from wflint.scenarios.runs import JobRun
@@ -49,6 +51,22 @@ class RunnerLabel:
             ]
 
         return run.remember("runner labels", collect)
+
+    @staticmethod
+    def unproven(run: JobRun, _: object = None) -> list[Span]:
+        """Where it asks for a runner that is not known well enough to be one of the config's `runners`."""
+        globs, found = [glob.lower() for glob in run.dry_run.settings.runners], []
+        for runner in run.runner.possible if run.runner.asked_at else ():
+            asked = [value for value in (*runner.labels, runner.group) if value is not None]
+            unknown = [value for value in asked if not value.is_known]
+            # Only a `*` stands for all that a hole may be. Beside a label that is judged, others only narrow it down.
+            names = {value.display.lower().replace("?", "\0\0") for value in asked}.difference(
+                runners()["default_labels"]
+            )
+            is_judged = any("\0" not in name or fnmatchcase(name, glob) for name in names for glob in globs or [""])
+            if unknown and not is_judged and not Timeout.is_up_to_caller(run, *unknown):
+                found.append(runner.place_of(unknown[0]))
+        return found
 
     @staticmethod
     def only(job: Job) -> bool:
