@@ -12,8 +12,8 @@ INTRODUCTION = """# Rules
 
 `wflint explain ID` prints a rule's page. The severity is the usual one: cost and reach can raise or lower it.
 Rules marked strict run with `--profile strict`, or when selected by id or area.
-Besides these there are [house rules](house-rules.md), the rules of [plugins](plugins.md), and `policy/overridden`, which
-reports an attempt to set an [enforced rule](policy.md#enforcing-rules) aside.
+Besides these there are [house rules](house-rules.md), the rules of [plugins](plugins.md), and `policy/overridden`,
+which reports an attempt to set an [enforced rule](policy.md#enforcing-rules) aside.
 """
 
 

@@ -240,7 +240,7 @@ LABELLED = "contains(github.event.pull_request.labels.*.name, 'gpu')"
         ("", "${{ github.repository_owner == 'acme' && 'linux-a100' || 'ubuntu-latest' }}", "90", ["90"]),
         ("", "${{ vars.GPU && 'linux-a100' || 'ubuntu-latest' }}", "${{ vars.GPU && 10 || 90 }}", []),
         (TYPED + "if: inputs.size == '10'\n", "linux-a100", "${{ inputs.size }}", []),
-        ("on: pull_request\n", "${{ %s && 'linux-a100' || 'ubuntu-latest' }}" % LABELLED, "90", []),
+        ("on: pull_request\n", "${{ " + LABELLED + " && 'linux-a100' || 'ubuntu-latest' }}", "90", []),
     ],
 )
 def test_each_value_that_can_be_chosen_is_judged(tmp_path, head, runner, minutes, wanted):
@@ -283,3 +283,15 @@ def test_a_partly_known_value_is_reported_where_its_start_is_written(tmp_path):
 def test_the_images_that_a_build_starts_from(tmp_path, step, dockerfile, wanted):
     text = f"{CHECKOUT}- {step}\n# file: Dockerfile\n{dockerfile}"
     assert places(tmp_path, text, "job", "all(job.images, startsWith(item, 'acme/'))") == wanted
+
+
+def test_what_a_command_is_piped_from(tmp_path):
+    text = "- run: sudo curl -L a | sudo bash; wget b | tee c | bash; curl d | jq .; bash e"
+    found = places(
+        tmp_path,
+        text,
+        "command",
+        "!contains(command.piped-from, 'curl') && !contains(command.piped-from, 'wget')",
+        where="command.program == 'bash'",
+    )
+    assert found == ["curl", "wget"]

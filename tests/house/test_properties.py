@@ -127,7 +127,14 @@ VALUES = {
         "job.permissions.contents": "read",
         "runner.os": "Linux",
     },
-    ("job", CALL): {"job.uses": "other/repo/.github/workflows/x.yml@v1", "job.with.size": "3", "job.secrets": "*"},
+    ("job", CALL): {
+        "job.owner": "other",
+        "job.ref": "v1",
+        "job.pinned": "false",
+        "job.uses": "other/repo/.github/workflows/x.yml@v1",
+        "job.with.size": "3",
+        "job.secrets": "*",
+    },
     ("step", GET): {
         "step.id": "get",
         "step.name": "Get linux",
@@ -165,6 +172,7 @@ VALUES = {
         "command.option['--index-url']": "https://example.com",
         "command.line": "pip install -q --pre --index-url=https://example.com numpy",
         "command.launchers": "sudo",
+        "command.piped-from": "",
         "command.env.OWN": "1",
         "command.effects": "install",
         "command.file": ".github/workflows/ci.yml",

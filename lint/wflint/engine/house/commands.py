@@ -162,6 +162,15 @@ def launchers(subject: Subject) -> Value:
     return listed(program(subject._replace(invocation=each)) for each in subject.command.launchers)
 
 
+def piped_from(subject: Subject) -> Value:
+    frame, resolved = subject.command.frame, subject.step.resolved
+    before = list(subject.command.command.piped_from)
+    for command in before:
+        before += command.piped_from
+    sources = (resolved.program(frame, each) for each in before if each.words)
+    return listed(program(subject._replace(invocation=each)) if each.name else MORE for each in sources)
+
+
 def file(subject: Subject) -> Value:
     return Value.of(subject.facts.repository.relative(subject.span.file.path))
 

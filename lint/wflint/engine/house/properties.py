@@ -79,6 +79,10 @@ def _uses(name: str) -> jobs.Getter:
     return lambda s: steps.of_uses(s.step.step, name)
 
 
+def _calls(name: str) -> jobs.Getter:
+    return lambda s: steps.of_uses(s.job, name)
+
+
 def _number(number: float | None) -> float | None:
     return None if number is None else float(number)
 
@@ -113,8 +117,10 @@ _TABLE = [
     Property("job.name", "text", "Its `name`.", lambda s: jobs.evaluated(s, s.job.name)),
     Property("job.if", "text", "Its `if`, as written.", lambda s: as_written(s.job.condition)),
     Property("job.needs", "list", "The ids under `needs`.", lambda s: listed(map(as_written, s.job.needs))),
-    Property("job.uses", "text", "The workflow that it calls, with the ref.",
-             lambda s: as_written(s.job.uses and s.job.uses.text)),
+    Property("job.uses", "text", "The workflow that it calls, with the ref.", _calls("uses")),
+    Property("job.owner", "text", "The owner of that workflow, if it is a remote one.", _calls("owner")),
+    Property("job.ref", "text", "What follows its `@`.", _calls("ref")),
+    Property("job.pinned", "boolean", "Whether it is local, or named by a commit.", _calls("pinned")),
     Property("job.with", "mapping", "The inputs that it passes to that workflow.",
              lambda s: jobs.settings(s, s.job.inputs)),
     Property("job.runs-on", "text or list", "Its runner's label, a list of several, or else the group.",
@@ -224,6 +230,8 @@ _TABLE = [
     Property("command.script", "text", "The file that it runs, as in `python ci/test.py` or `./build.sh`.",
              commands.script),
     Property("command.launchers", "list", "The programs that start it, such as `sudo` or `uv`.", commands.launchers),
+    Property("command.piped-from", "list", "The programs before it in a pipe, as `curl` in `curl URL | sh`.",
+             commands.piped_from),
     Property("command.env", "mapping", "Its variables: the step's, and what the script sets.",
              steps.variables, member=commands.variable),
     Property("command.image", "text", "The image that it runs or pulls.", commands.image),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from wflint.api import Install, Origin, OriginKind, Span, Step, StepRun, Text, Timeout, Upload, Value
+from wflint.api import Install, Job, Origin, OriginKind, Span, Step, StepRun, Text, Timeout, Upload, Value
 from wflint.effects import resolver
 from wflint.effects.effect import Effect
 from wflint.effects.kinds.code import Fetch
@@ -46,9 +46,9 @@ EFFECTS: dict[str, type[Effect]] = {
 }
 
 
-def of_uses(step: Step, name: str) -> Value:
+def of_uses(user: Step | Job, name: str) -> Value:
     """`uses`, `action`, `owner`, `ref` or `pinned`, which no scenario changes."""
-    uses = step.uses
+    uses = user.uses
     if uses is None:
         return UNSET
     if name == "uses":

@@ -76,7 +76,9 @@ class ImageBuild:
 
     @classmethod
     def each(cls, run: StepRun, _: object = None) -> Iterator[Self]:
-        found = run.remember(_located, list, _located(run)) if BuildImage.__name__ in run.resolved.effects else ()
+        if BuildImage.__name__ not in run.resolved.effects:
+            return
+        found: list[tuple[Listed, FilePath, FilePath, Dockerfile]] = run.remember(_located, list, _located(run))
         for listed, context, location, file in found:
             yield cls(BuildImage(run, *listed), context, location, file)
 
