@@ -16,9 +16,10 @@ def code(text: str, limit: int = 80) -> str:
 
 def listing(names: Iterable[str], joiner: str = "and", limit: int = 5) -> str:
     """`a`, `b` and `c`, naming at most `limit` of them."""
-    quoted = [code(name) for name in dict.fromkeys(names)]
-    if len(quoted) > limit:
-        quoted[limit:] = [f"{len(quoted) - limit} more"]
+    distinct = list(dict.fromkeys(names))
+    quoted = [code(name) for name in distinct[:limit]]
+    if len(distinct) > limit:
+        quoted.append(f"{len(distinct) - limit} more")
     return f" {joiner} ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
 
 

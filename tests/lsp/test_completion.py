@@ -277,3 +277,12 @@ def test_through_the_protocol(tmp_path, newline):
         text = "# 😀\nper-file-ignores: {é😀.yml: [ca]}\n".replace("\n", newline)
         editor.open(text, config)
         assert accept("[ca‸", "cache", config) == text.replace("[ca", "[cache")
+
+
+def test_the_space_after_a_key_brings_no_list_that_enter_would_pick_from(tmp_path):
+    text = "on: push\npermissions: \njobs: {}\n"
+    with Editor(lay(tmp_path, text)) as editor:
+        editor.open(text)
+        place = editor.at("permissions: ‸")
+        assert editor.ask("completion", place, context={"triggerKind": 2, "triggerCharacter": " "}) == []
+        assert "read-all" in [each["label"] for each in editor.ask("completion", place, context={"triggerKind": 1})]

@@ -17,7 +17,7 @@ from wflint.lsp.session import Session
 from wflint.report.plan import PlanReport, render
 from wflint.source.file import Span
 
-# After these the editor asks unbidden: a property, an index or a string, a value, a path or a ref.
+# After these the editor asks unbidden: a property, an index or a string, an operand, a path or a ref.
 TRIGGER_CHARACTERS = [".", "[", "'", " ", "/", "@"]
 _KINDS = {kind.name.lower(): kind for kind in types.CompletionItemKind}
 
@@ -48,6 +48,9 @@ def on_completion(session: Session, params: types.CompletionParams) -> list[type
     if not _is_served(session, path):
         return []
     file = session.bench.source(path)
+    # Enter after `key: ` is meant to start a nested block, and would take the first item of a list that came unbidden.
+    if params.context and params.context.trigger_character == " " and file.text.endswith(": ", 0, offset):
+        return []
     return [
         types.CompletionItem(
             each.label,
