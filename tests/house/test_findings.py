@@ -258,9 +258,9 @@ def test_a_list_whose_items_have_no_place_is_reported_whole(tmp_path):
     assert places(tmp_path, text, "workflow", "!workflow.on.schedule") == ["schedule"]
 
 
-def test_a_value_and_the_expression_around_it_are_one_finding(tmp_path):
+def test_each_value_at_fault_in_an_expression_is_one_finding(tmp_path):
     text = "on: [push, fork]\ntimeout-minutes: ${{ vars.A && 240 || (github.event_name == 'push' && 200 || 10) }}"
-    assert places(tmp_path, text, "job", "job.timeout-minutes <= 30") == ["240"]
+    assert places(tmp_path, text, "job", "job.timeout-minutes <= 30") == ["240", "200"]
 
 
 def test_a_partly_known_value_is_reported_where_its_start_is_written(tmp_path):

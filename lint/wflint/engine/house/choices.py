@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from wflint.api import OriginKind, Value
 from wflint.engine.house.evaluation import Read
-from wflint.engine.house.readings import Choice, Subject
+from wflint.engine.house.readings import Choice, Subject, place_of
 from wflint.queries.token_use.forks import conditions
 
 _PASSING_ON = (OriginKind.MATRIX, OriginKind.ENV)
@@ -24,12 +24,33 @@ def with_each_choice(subject: Subject, doubts: list[Read], reads_runner: bool) -
             yield from (subject._replace(choice=runner) for runner in run.runner.alternatives)
     for read in doubts:
         value = read.value
-        # In a script, a branch that we cannot see may pick the value. `true` or `false` only says that we cannot tell.
-        written = [each for each in value.options if isinstance(each, str | float) and each != ""]
-        if len(value.options) > 1 and written and not read.name.startswith("command.") and _is_free(subject, [value]):
-            for option in written:
-                chosen = Value((option,), value.origins, None, value.written)
-                yield subject._replace(choice=Choice(value.options, value.written, chosen))
+        # In a script, a branch that we cannot see may pick the value.
+        if (written := _written(value)) and not read.name.startswith("command.") and _is_free(subject, [value]):
+            yield from (subject._replace(choice=_chosen(value, each)) for each in written)
+
+
+def one_by_one(read: Read) -> list[Read]:
+    """For a read that breaks a rule whichever of its values it has: one for each, if they are written apart."""
+    written = _written(read.value)
+    if len(written) < len(read.value.options) or len(set(map(place_of, written))) < len(written):
+        return [read]
+    return [
+        Read(read.name, each, read.subject._replace(choice=_chosen(read.value, each)), read.is_item) for each in written
+    ]
+
+
+def _chosen(value: Value, option: Value) -> Choice:
+    return Choice(value.options, value.written, option)
+
+
+def _written(value: Value) -> list[Value]:
+    """Each text and number of a value that has several. `true` or `false` only says that we cannot tell."""
+    options = value.options if len(value.options) > 1 else ()
+    return [
+        Value((each,), value.origins, None, value.written)
+        for each in options
+        if isinstance(each, str | float) and each != ""
+    ]
 
 
 def _is_free(subject: Subject, values: list[Value]) -> bool:

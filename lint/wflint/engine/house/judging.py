@@ -6,7 +6,7 @@ from typing import NamedTuple
 from wflint.api import Facts, Finding, Job, JobRun, Label, Span, Step, StepRun, Text, Value, Workflow, code
 from wflint.effects.resolver import as_written
 from wflint.engine.house import commands, steps
-from wflint.engine.house.choices import with_each_choice
+from wflint.engine.house.choices import one_by_one, with_each_choice
 from wflint.engine.house.evaluation import Read, Term, is_decided_elsewhere, prepare
 from wflint.engine.house.properties import COSTLY, OF_RUNNER
 from wflint.engine.house.readings import UNSET, Subject, Unset, place_of, shown
@@ -91,8 +91,6 @@ class Judge:
         first: dict[Span, Finding] = {}
         for finding in (finding for found in groups for finding in found):
             first.setdefault(_span(finding), finding)
-        if len(first) > 1:
-            first = _narrowest(first)
         if all(_told(found) == _told(groups[0]) for found in groups[1:]):
             yield from first.values()
             return
@@ -130,7 +128,8 @@ class Judge:
         if not is_picked or (truth is None and not self._terms.wants_proof):
             return [] if subject.choice else self._in_choices(subject)
         if truth is False:
-            found = [self._finding(subject, read, is_doubt=False) for read in self._require.causes(subject)]
+            causes = [each for read in self._require.causes(subject) for each in one_by_one(read)]
+            found = [self._finding(subject, read, is_doubt=False) for read in causes]
             return found or [self._finding(subject, None, is_doubt=False)]
         doubts = self._require.doubts(subject)
         if _is_judged_elsewhere(subject, doubts):
@@ -180,15 +179,6 @@ def _pieces(text: Text | None) -> list[str | Term]:
 
 def _span(finding: Finding) -> Span:
     return finding.span.span if isinstance(finding.span, Label) else finding.span
-
-
-def _narrowest(found: dict[Span, Finding]) -> dict[Span, Finding]:
-    """One scenario may blame a whole expression, and another the value in it that is at fault."""
-
-    def is_wide(span: Span) -> bool:
-        return span.text.startswith("${{") and any(other != span and span.contains(other) for other in found)
-
-    return {span: each for span, each in found.items() if not is_wide(span)}
 
 
 def _told(findings: list[Finding]) -> set[tuple[Span, str]]:
