@@ -202,3 +202,9 @@ def test_the_benchmark_has_twenty_rules_and_they_need_no_large_library(tmp_path)
     program = "import sys, wflint; assert wflint.lint('.', sys.argv[1]); print('jsonschema' in sys.modules)"
     folder = lay(tmp_path, "- run: pip install a")
     assert subprocess.check_output([sys.executable, "-c", program, path], cwd=folder, text=True) == "False\n"
+
+
+def test_a_merge_key_is_refused_in_the_words_of_a_config(tmp_path):
+    rules = "rules:\n  house/a: &a {for: job, require: true}\n  house/b: {<<: *a}\n"
+    done = wflint(cwd=lay(tmp_path, "- run: make\n# file: .github/wflint.yml\n" + rules))
+    assert "wflint.yml:3:13: a config has no merge key" in done.stderr
