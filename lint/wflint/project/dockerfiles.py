@@ -76,8 +76,9 @@ class Dockerfile(NamedTuple):
         return dict(found)
 
     def stage_named(self, name: str) -> int | None:
-        found = (at for at, each in enumerate(self.stages) if each.name and each.name.text.lower() == name.lower())
-        return max(found, default=None)
+        wanted = name.lower()
+        found = [at for at, each in enumerate(self.stages) if each.name and each.name.text.lower() == wanted]
+        return found[-1] if found else None
 
 
 def fields(text: str) -> dict[str, str]:

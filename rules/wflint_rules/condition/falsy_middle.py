@@ -18,7 +18,7 @@ from wflint.api import Edit, Expression, Facts, Finding, Fix, Severity, rule
 
 @rule("condition/falsy-middle", Severity.WARNING)
 def check(whole: Expression, facts: Facts) -> Iterator[Finding]:
-    for chain in () if whole.text.is_condition else whole.operations:
+    for chain in whole.operations if "||" in whole.text.text and not whole.text.is_condition else ():
         *choices, last = chain.operands if chain.operator == "||" else [chain]
         for at, choice in enumerate(choices):
             if choice.operator != "&&" or not _is_falsy(middle := choice.operands[-1]):

@@ -15,7 +15,7 @@ from wflint.effects.steps import StepRun
 from wflint.expr.values import Value
 from wflint.model.text import Stretch
 from wflint.model.workflow import Step
-from wflint.project.project import Project, analysis
+from wflint.project.kept import kept
 from wflint.shell.printing import printed, standard_input
 from wflint.shell.reading import language_of
 from wflint.shell.words import Chars, Computed, Part, Placeholder, Substitution, Word
@@ -99,7 +99,7 @@ class RunCode(Effect):
         written = as_written(step)
         if written.leads_on or any(re.search(_FOREIGN_MARKS, frame.text.text) for frame in written.frames):
             return True
-        return any(map(evaluation_by, written.invocations))
+        return bool(_by_commands(written))
 
     @classmethod
     def each(cls, run: StepRun, _: object = None) -> list[Self]:
@@ -132,11 +132,11 @@ def _evaluations(script: RunScript) -> Iterator[tuple[Evaluation, Invocation | N
     # Words that are handed on, as to a container, have been read as part of the command that holds them.
     if frame.kind == "words" and frame.caller and _inline_code(frame.caller):
         return
-    yield from _by_commands(script.run.job_run.dry_run, script.run.resolved).get(frame, ())
+    yield from _by_commands(script.run.resolved).get(frame, ())
 
 
-@analysis
-def _by_commands(_: Project, resolved: Resolved) -> dict[Frame, list[tuple[Evaluation, Invocation]]]:
+@kept
+def _by_commands(resolved: Resolved) -> dict[Frame, list[tuple[Evaluation, Invocation]]]:
     found: dict[Frame, list[tuple[Evaluation, Invocation]]] = {}
     for invocation in resolved.invocations:
         if not invocation.is_opened and (evaluation := evaluation_by(invocation)):

@@ -54,8 +54,8 @@ class UseToken(Effect):
 
     @classmethod
     def each(cls, run: StepRun, _: object = None) -> list[Self]:
-        found = (cls(run, *each) for each in _uses(run.job_run.dry_run, run.step, run.resolved))
-        return [effect for effect in found if effect.applies is not False]
+        listed = _uses(run.job_run.dry_run, run.step, run.resolved)
+        return [effect for each in listed if (effect := cls(run, *each)).applies is not False] if listed else []
 
     @property
     def reason(self) -> str:

@@ -14,7 +14,7 @@ from wflint.model.workflow import Step
 
 def listed_for(step: Step, kind: type[Effect], having: str = "does") -> EffectEntry | None:
     """An effect of the step's action, whatever its conditions, if the catalog lists one with a certain key."""
-    return _listed(step.action_name, kind.__name__, having)
+    return _listed(step.action_name, kind.__name__, having) if step.uses else None
 
 
 @lru_cache(maxsize=4096)

@@ -70,7 +70,7 @@ def _misnamed(test: WriteReport, report: Operand, path: str, lines: list[tuple[U
         is_named = any(fixed in text for text in others) or (last != name and fixed in test.span.text.split())
         is_alone = len(lines) == 1 and "cov" not in wanted
         is_meant = last == name or nearest(wanted, [path, posixpath.dirname(path)]) or is_alone
-        if is_near and is_meant and not is_named and not Workspace.at(upload).find(wanted).is_tracked:
+        if is_near and is_meant and not is_named and not Workspace.at(upload).tracks(wanted):
             message = f"this uploads {code(wanted)}, but the tests write their report to {code(path)}"
             related = (report.span.label("written here"),)
             yield Problem("report-elsewhere", line.span, message, "use the same path in both places", related)

@@ -194,6 +194,6 @@ def lock_files(cache: Cache) -> Iterator[Ingredient]:
     for install in (each for each in cache.filling.skipped_installs if each.manager in managers):
         listed = [install.directory / name for name in install.lock_files]
         for file in listed or [each.path for each in install.operands("-r|--requirement")]:
-            if (path := file.in_workspace) and Workspace.at(install).find(path).is_tracked:
+            if (path := file.in_workspace) and Workspace.at(install).tracks(path):
                 expression = "" if "'" in path else f"hashFiles('{path}')"
                 yield Ingredient("lock file", path, install.span, cache.run, expression=expression)

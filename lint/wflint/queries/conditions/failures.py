@@ -15,10 +15,10 @@ from wflint.scenarios.contexts import Place
 _FALLIBLE = ("fromjson", "format", "case")
 
 
-def failure(whole: Expression) -> Iterator[Verdict]:
+def failure(whole: Expression, operations: list[Expression]) -> Iterator[Verdict]:
     """The verdict on the first call that fails on what a scenario gives it."""
     text, field, dry_run = whole.text, whole.field, whole.dry_run
-    calls = [each for each in whole.operations if each.operator in _FALLIBLE and _is_given_a_read(each)]
+    calls = [each for each in operations if each.operator in _FALLIBLE and _is_given_a_read(each)]
     if not calls or whole.is_flawed:
         return
     # The runner evaluates a step's `env` before its `if`.

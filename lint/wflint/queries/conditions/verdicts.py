@@ -83,7 +83,7 @@ def _of_parts(whole: Expression) -> Iterator[Verdict]:
         elif verdict := booleans.against_string(part) or _of_test(part):
             yield verdict
     if operations:
-        yield from failures.failure(whole)
+        yield from failures.failure(whole, operations)
     if operations or whole.text.is_condition:
         yield from booleans.tested_strings(whole)
         yield from skipping.no_status_function(whole, operations)

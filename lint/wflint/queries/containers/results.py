@@ -105,7 +105,7 @@ def _maker(reader: Effect, wanted: str) -> Span | None:
     if not places or not all(path.is_within(_INSIDE) for *_, path in places) or not _is_only_source(reader, name):
         return None
     checkout = workspace.checkout_at(wanted)
-    if (checkout and not checkout.is_own) or workspace.find(wanted).is_tracked or any(workspace.writers(wanted)):
+    if (checkout and not checkout.is_own) or workspace.tracks(wanted) or any(workspace.writers(wanted)):
         return None
     if checkout and reader.run.job_run.dry_run.repository.is_loose:
         return None

@@ -63,7 +63,7 @@ class Changes:
         self.holding: dict[str, Change] = {}
         for write in WriteFile.in_job(run):
             key = _targets, write.invocation, id(write.listed)
-            for path in write.run.remember(key, list, _targets(write)):
+            for path in write.run.remember(key, list[FilePath], _targets(write)):
                 self._add(path, Change.of(write), "Replace" if write.sources else "Unpack")
         transfers: list[Download | CacheRestore] = [*Download.in_job(run), *CacheRestore.in_job(run)]
         for transfer in (each for each in transfers if "path" in each.listed):

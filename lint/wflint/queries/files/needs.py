@@ -55,7 +55,8 @@ class NeededFile:
     @classmethod
     def each(cls, run: StepRun, _: object = None) -> Iterator[Self]:
         for read in () if _tests_for_files(run) else ReadFile.each(run):
-            for file in read.files if (read.is_unguarded if read.is_loose else _must_succeed(read)) else ():
+            files = read.files
+            for file in files if files and (read.is_unguarded if read.is_loose else _must_succeed(read)) else ():
                 if (read.invocation is None and not read.applies) or _may_lie_elsewhere(read, file):
                     continue
                 is_computed = file.word is not None and file.word.literal is None
@@ -64,7 +65,7 @@ class NeededFile:
                 path = FilePath(file.path.partition("::")[0]).in_workspace
                 if path is not None and read.names:
                     names = [posixpath.join(path, name) for name in read.names]
-                    path = next((each for each in names if Workspace.at(read).find(each).is_tracked), names[0])
+                    path = next((each for each in names if Workspace.at(read).tracks(each)), names[0])
                 if path and read.is_inherited:
                     path = _inherited(read, path)
                 if path and _is_plain(path) and not (file.word and " " in path):
@@ -127,7 +128,7 @@ class NeededFile:
         else:
             base = (effect.directory.in_workspace if effect else None) or ""
             once = self.wanted.removeprefix(f"{base}/")
-            if base and once.startswith(f"{base}/") and not self.lookup.found and self.workspace.find(once).is_tracked:
+            if base and once.startswith(f"{base}/") and not self.lookup.found and self.workspace.tracks(once):
                 # Its path repeats the directory. What names that folder is then no sign that the file was made.
                 yield Producer("other", None, once.removeprefix(f"{base}/"), "meant")
                 yield from (each._replace(standing="unseen") for each in [self.lookup.excuse] if each)
@@ -193,9 +194,9 @@ def _first_checkout(job: Job) -> Step | None:
 
 def _may_lie_elsewhere(read: ReadFile, file: Operand) -> bool:
     """Whether its program also looks for a file in other folders, and one of them may have it."""
-    selector = read.entry.get("also_reads_in")
-    folders = read.operands(selector) if selector else []
-    paths = ((each.path / spell(file.value, file.written)).in_workspace for each in folders)
+    if not (selector := read.entry.get("also_reads_in")):
+        return False
+    paths = ((each.path / spell(file.value, file.written)).in_workspace for each in read.operands(selector))
     return any(path is None or not Workspace.at(read).find(path).is_absent for path in paths)
 
 
@@ -204,7 +205,8 @@ def _is_plain(path: str) -> bool:
 
 
 def _tests_for_files(run: StepRun) -> bool:
-    return any(each.step.condition and each.step.condition.calls("hashfiles") for each in (run.site, *run.site.callers))
+    sites = (run.site, *run.site.callers) if run.site.is_conditional else ()
+    return any(each.step.condition and each.step.condition.calls("hashfiles") for each in sites)
 
 
 def _must_succeed(effect: Fallible) -> bool:

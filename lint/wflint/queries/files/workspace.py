@@ -90,6 +90,22 @@ class Workspace:
         """Whether a file, a folder or a match of a glob is there."""
         return Lookup(self, pattern)
 
+    def tracks(self, pattern: str) -> bool:
+        """Whether a checkout of this repository brings it. That needs no look at what the steps write."""
+        return self.locate(pattern)[2] is Presence.TRACKED
+
+    def locate(self, pattern: str) -> tuple[WorkingCopy | None, str, Presence]:
+        """The checkout that it would lie in, its path from that one's root, and what the checkouts alone show."""
+        dry_run, checkout = self.run.job_run.dry_run, self.checkout_at(glob(pattern).folder)
+        if checkout is None:
+            return None, pattern, Presence.NOT_CHECKED_OUT
+        tree, path = file_tree(dry_run), pattern[len(checkout.folder or "") :].lstrip("/")
+        if not checkout.is_own or not dry_run.repository.knows_files:
+            return checkout, path, Presence.UNKNOWN
+        if tree.has(path) or (is_glob(path) and tree.has_match(glob(path))):
+            return checkout, path, Presence.LEFT_OUT if checkout.leaves_out(path, tree) else Presence.TRACKED
+        return checkout, path, Presence.NOT_TRACKED
+
     def may_have(self, kind: OpaqueKind) -> Change | None:
         """The first earlier program or action that may `WriteFile`, `Unpack` or `Replace` files without naming them."""
         run = self.run.job_run
@@ -140,17 +156,8 @@ class Lookup(Supply):
     def __init__(self, workspace: Workspace, pattern: str) -> None:
         self.wanted = pattern
         self._workspace = workspace
-        self._tree = tree = file_tree(workspace.run.job_run.dry_run)
-        self.checkout = checkout = workspace.checkout_at(glob(pattern).folder)
-        self.path = path = pattern[len(checkout.folder or "") :].lstrip("/") if checkout else pattern
-        if checkout is None:
-            self._presence = Presence.NOT_CHECKED_OUT
-        elif not checkout.is_own or not workspace.run.job_run.dry_run.repository.knows_files:
-            self._presence = Presence.UNKNOWN
-        elif tree.has(path) or (is_glob(path) and tree.has_match(glob(path))):
-            self._presence = Presence.LEFT_OUT if checkout.leaves_out(path, tree) else Presence.TRACKED
-        else:
-            self._presence = Presence.NOT_TRACKED
+        self._tree = file_tree(workspace.run.job_run.dry_run)
+        self.checkout, self.path, self._presence = workspace.locate(pattern)
         super().__init__(self)
         # At once, so that the caller's probes cover the answer.
         self.is_absent = self.is_missing

@@ -182,10 +182,9 @@ class StartedContainer(NamedTuple):
         """Each variable with which the host keeps it to some devices, where a script unsets it, and its source."""
         names = gpu_use()["visibility_variables"].keys() - job_variables(self.run.job).keys()
         reported = set()  # one for each step
-        for use in UseProgram.in_job(self.run):
-            script, is_unset = use.frame.script, use.invocation.name == "unset" and self.holds(use)
-            for word in use.invocation.operands if is_unset else ():
-                name = word.prefix
+        for use in UseProgram.in_job(self.run) if self.start.given("-e", "--env", "--env-file") else ():
+            for word in use.invocation.operands if use.invocation.name == "unset" and self.holds(use) else ():
+                name, script = word.prefix, use.frame.script
                 passed = [option for option in self.start.given("-e", "--env") if option.value == name]
                 is_set_again = script and any(binding.assignment for binding in script.bindings.get(name, ()))
                 if word.literal in names and use.step not in reported and not is_set_again and not use.run.env(name):

@@ -18,7 +18,7 @@ from wflint.effects.resolver import as_written, may_have
 from wflint.effects.shells import frame_shell
 from wflint.effects.steps import StepRun
 from wflint.model.workflow import Job, Step
-from wflint.project.project import Project, analysis
+from wflint.project.kept import kept
 from wflint.scenarios.runs import JobRun
 from wflint.source.file import Problem, Span
 from wflint.source.severity import Severity
@@ -44,7 +44,7 @@ class Requirement(Fallible):
             return True
         if step.action_name and not _KEYS.isdisjoint(entries.action(step.action_name)):
             return True
-        return any(map(_is_demanding, as_written(step).invocations)) or may_have(step, cls.__name__)
+        return may_have(step, cls.__name__) or bool(_demanding(as_written(step)))
 
     @classmethod
     def each(cls, run: StepRun, _: object = None) -> list[Self]:
@@ -60,7 +60,7 @@ class Requirement(Fallible):
             found.append(
                 cls(run, {"systems": platforms()["shells"][name], "name": f"shell: {name}", "at": setting.span})
             )
-        for each in _demanding(run.job_run.dry_run, run.resolved):
+        for each in _demanding(run.resolved):
             if not each.frame.container:
                 found.append(cls(run, _edit_in_place(run, each) if each.name == "sed" else each.entry, each))
         return found
@@ -97,8 +97,8 @@ class Requirement(Fallible):
         return any(package.value.text == program for each in installs for package in each.operands(":"))
 
 
-@analysis
-def _demanding(_: Project, resolved: Resolved) -> list[Invocation]:
+@kept
+def _demanding(resolved: Resolved) -> list[Invocation]:
     return list(filter(_is_demanding, resolved.invocations))
 
 

@@ -18,7 +18,7 @@ from wflint.effects.resolved import Resolved
 from wflint.effects.steps import StepRun, steps_of
 from wflint.effects.tracked_files import tracked_file
 from wflint.expr.values import Value
-from wflint.project.project import Project, analysis
+from wflint.project.kept import kept
 from wflint.scenarios.runs import JobRun
 from wflint.shell.words import Word
 from wflint.source.file import Label, Span
@@ -113,7 +113,7 @@ def toolkit_at(effect: Effect) -> Toolkit | None:
 def _may_bring_another(effect: Effect, known: Toolkit) -> bool:
     run = effect.run.job_run
     other, script = run.remember(_first_providers, _first_providers, run)
-    is_own_command = effect.invocation in _naming_packages(run.dry_run, effect.run.resolved)
+    is_own_command = effect.invocation in _naming_packages(effect.run.resolved)
     return is_own_command or other < effect.order or (bool(known.bare_flavour) and script < effect.order)
 
 
@@ -121,7 +121,7 @@ def _first_providers(run: JobRun) -> tuple[Order, Order]:
     """When a job first does something that may bring a toolkit, and when it first runs a script that is not read."""
     orders = [each.order for each in Install.in_job(run) if each.manager == "conda" and not each.packages]
     for step in steps_of(run):
-        orders += [(step.site.order, each.index) for each in _naming_packages(run.dry_run, step.resolved)]
+        orders += [(step.site.order, each.index) for each in _naming_packages(step.resolved)]
     scripts = []
     for each in Opaque.in_job(run):
         if each.invocation is None:
@@ -133,8 +133,8 @@ def _first_providers(run: JobRun) -> tuple[Order, Order]:
     return min(orders, default=_NEVER), min(scripts, default=_NEVER)
 
 
-@analysis
-def _naming_packages(_: Project, resolved: Resolved) -> set[Invocation]:
+@kept
+def _naming_packages(resolved: Resolved) -> set[Invocation]:
     """The commands that name a package of a toolkit."""
     pattern = re.compile(toolkits()["toolkit_packages"])
     return {each for each in resolved.invocations if each.role != "quiet" and pattern.search(each.span.text)}
@@ -142,14 +142,14 @@ def _naming_packages(_: Project, resolved: Resolved) -> set[Invocation]:
 
 def compilations(run: JobRun) -> Iterator[Compilation]:
     for step in (StepRun(run, site) for site in UseProgram.sites(run)):
-        if (step.site.resolution or step.can_run) and _may_compile(run.dry_run, step.resolved) and step.can_run:
+        if (step.site.resolution or step.can_run) and _may_compile(step.resolved) and step.can_run:
             # What is remembered may come from another scenario, so its command is made this one's.
-            for each in step.remember(_compilations_of, list, _compilations_of(step)):
+            for each in step.remember(_compilations_of, list[Compilation], _compilations_of(step)):
                 yield each._replace(command=type(each.command)(step, each.command.listed, each.command.invocation))
 
 
-@analysis
-def _may_compile(_: Project, resolved: Resolved) -> list[Invocation]:
+@kept
+def _may_compile(resolved: Resolved) -> list[Invocation]:
     installs = {invocation for _, invocation in resolved.effects.get(Install.__name__, ())}
     return [
         each
@@ -167,7 +167,7 @@ def _compiler_entry(call: Invocation) -> EffectEntry | None:
 
 def _compilations_of(run: StepRun) -> Iterator[Compilation]:
     installs = {each.invocation: each for each in Install.each(run) if each.manager == "python"}
-    for call in _may_compile(run.job_run.dry_run, run.resolved):
+    for call in _may_compile(run.resolved):
         use = UseProgram(run, {}, call)
         if listed := _compiler_entry(call):
             compiler = CompileKernels(run, listed, call)

@@ -1,7 +1,6 @@
 """Find the manifest that a command reads, and tell whether a mismatch with it is sure to matter."""
 
 import posixpath
-from collections.abc import Iterator
 
 from wflint.effects.effect import Effect
 from wflint.effects.frames import Invocation
@@ -62,7 +61,7 @@ def may_differ(effect: Effect, folder: FilePath, *names: str) -> bool:
     if (replaced := run.remember(_first_replacement, _first_replacement, run)) and replaced < effect.order:
         return True
     own = [each.command for each in (invocation, *invocation.frame.callers)] if invocation else []
-    touches = (each for name in names for each in run.remember((_touches, name), list, _touches(run, name)))
+    touches = (each for name in names for each in run.remember((_touches, name), _touches, run, name))
     return any(order < effect.order and command not in own for order, command in touches)
 
 
@@ -78,8 +77,9 @@ def _brings_other_files(opaque: Opaque) -> bool:
     return not refs or not all(each.from_kind(OriginKind.CONTEXT) for each in refs)
 
 
-def _touches(run: JobRun, name: str) -> Iterator[tuple[tuple[int, int], Command | None]]:
+def _touches(run: JobRun, name: str) -> list[tuple[tuple[int, int], Command | None]]:
     """When commands are known to write a file of this name, or mention it and are able to. Unread code has None."""
+    touches: list[tuple[tuple[int, int], Command | None]] = []
     for site in UseProgram.sites(run):
         step = StepRun(run, site)
         if site.resolution or step.can_run:
@@ -87,8 +87,9 @@ def _touches(run: JobRun, name: str) -> Iterator[tuple[tuple[int, int], Command 
             unread = (frame.text.text for frame in step.resolved.frames if not frame.script)
             is_named = any(name in text and name in file_names(text) for text in unread)
             if (found or is_named) and step.can_run:
-                yield from (((site.order, each.index), each.command) for each in found)
-                yield from [((site.order, END_OF_STEP), None)] if is_named else ()
+                touches += [((site.order, each.index), each.command) for each in found]
+                touches += [((site.order, END_OF_STEP), None)] if is_named else []
+    return touches
 
 
 def _may_write(program: Invocation, name: str) -> bool:

@@ -185,6 +185,8 @@ def _shown(value: Value) -> str:
 def _place(operand: Operand, name: str) -> Span:
     """Where a name that an operand holds was first written."""
     text, word = operand.text, operand.word
+    if text and word and word.literal == name == text.source_of(word) and text.text[word.start - 1 : word.start] == " ":
+        return text.span_of(word)  # the usual case needs no pattern
     pattern = re.compile(rf"(?<![\w.]){re.escape(name)}(?![\w.-])")
     if text and word and word.literal is not None and (match := pattern.search(text.text, word.start, word.end)):
         return text.scalar.span_of(*match.span())

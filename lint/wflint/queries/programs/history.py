@@ -282,7 +282,7 @@ def _lacking_end(need: Need, checkout: Checkout, depth: int, end: str, value: Va
 
 def _is_file(need: Need, name: str) -> bool:
     path = (need.directory / name).in_workspace
-    return path is None or Workspace.at(need).find(path).is_tracked
+    return path is None or Workspace.at(need).tracks(path)
 
 
 def _is_other_ref(need: Need, checkout: Checkout, wanted: str) -> bool | None:

@@ -30,8 +30,13 @@ def is_among(name: str, patterns: list[str]) -> bool:
     """For globs in which `*` is the only mark. Most are ruled out without being compiled."""
     if name in patterns:
         return True
-    globs = [each for each in patterns if "*" in each]
-    return any(max(each.split("*"), key=len) in name and fnmatchcase(name, each) for each in globs)
+    return any(sign in name and fnmatchcase(name, each) for each, sign in _globs(tuple(patterns)))
+
+
+@lru_cache(maxsize=256)
+def _globs(patterns: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Those with a `*`, each with its longest literal part."""
+    return [(each, max(each.split("*"), key=len)) for each in patterns if "*" in each]
 
 
 @lru_cache(maxsize=1024)

@@ -175,15 +175,24 @@ class _Search:
         """The frame's, if it passes the test. For the step's own code, that of any scenario which surely has it."""
         if self._frame.text is self._step.run:
             return shell_where(self._dry_run, self._step, test)
-        shell = self._code.shell
+        shell = self._inner_shell
         return shell if shell and test(shell) else None
+
+    @cached_property
+    def _inner_shell(self) -> Shell | None:
+        return self._code.shell
+
+    @cached_property
+    def _order(self) -> _Order:
+        assert self._frame.script is not None
+        return _Order(self._frame.script)
 
     def _program(self, command: Command) -> Invocation:
         return self._code.run.resolved.program(self._frame, command)
 
     def _counts(self, invocation: Invocation) -> bool:
-        is_live = not self._frame.is_dead(invocation.command)
-        return is_live and invocation.role in self._roles and not _is_handled(invocation)
+        is_weighty = invocation.role in self._roles
+        return is_weighty and not self._frame.is_dead(invocation.command) and not _is_handled(invocation)
 
     @cached_property
     def _same_shell(self) -> list[Invocation]:
@@ -235,7 +244,7 @@ class _Search:
         shell = self._shell(lambda shell: shell.is_posix and not shell.errexit)
         if shell is None or self._may_set("errexit") or any(each.name == "trap" for each in self._same_shell):
             return
-        order = _Order(script)
+        order = self._order
         masked = [
             (work, self._program(following))
             for command in script.commands
@@ -263,8 +272,8 @@ class _Search:
     def _before_and(self, script: Script) -> Iterator[LostFailure]:
         if "&&" not in script.text:
             return
-        order, seen = _Order(script), set()
-        for command in script.commands:
+        seen = set()
+        for command in (each for each in script.commands if each.blocks):
             tested = [block for block in command.blocks if block.kind == "tested"]
             # In a loop, `a && break` is a retry.
             if len(tested) != 1 or command.piped_into or command.inside("loop"):
@@ -273,7 +282,7 @@ class _Search:
             is_needed = work.entry.get("must_succeed") and not self._frame.is_in_other_file
             if not (is_needed or work.role in ("test", "build")) or _is_handled(work):
                 continue
-            rest, following = order.rest_of_list(command), order.successor(command, stops_at_subshell=True)
+            rest, following = self._order.rest_of_list(command), self._order.successor(command, stops_at_subshell=True)
             skipped = [each for block in rest[-1:] for each in script.within(block)]
             if not following or following in seen or any(block.kind != "&&" for block in rest) or not _is_work(skipped):
                 continue

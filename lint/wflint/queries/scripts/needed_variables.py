@@ -97,7 +97,8 @@ def _providers(run: JobRun) -> dict[str, tuple[int, Span]]:
     found: dict[str, tuple[int, Span]] = {}
     for step in steps_of(run):
         for each in step.resolved.invocations:
-            found.setdefault(each.entry.get("provides", ""), (step.site.order, each.span))
+            if (purpose := each.entry.get("provides", "")) not in found:
+                found[purpose] = step.site.order, each.span
         for frame in (each for each in step.resolved.frames if each.script is None):
             for words in map(str.split, frame.text.text.splitlines()):
                 if words[1:] and "commands" in entries.program(words[0]):

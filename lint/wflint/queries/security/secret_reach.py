@@ -15,6 +15,7 @@ from wflint.expr.syntax import Reference, references
 from wflint.expr.template import Embedded
 from wflint.model.text import Table, Text
 from wflint.model.workflow import Action, Job, Step
+from wflint.project.kept import kept
 from wflint.project.project import analysis
 from wflint.queries.security.outlets import Prefilter
 from wflint.shell.exports import ENV, OUTPUT, Export
@@ -124,12 +125,7 @@ class _Names:
             variables = variables | set(frame.container.environment)  # also those given when it was started
         pasted = {use.start for use in frame.text.expressions if self.is_pasted(use, variables)}
         pasted |= {at for at, (outer, part) in frame.pasted.items() if outer in known and known[outer].may_hold([part])}
-        makers = {
-            each.command
-            for each in resolved.invocations
-            if "prints" in each.entry and each.frame is frame
-            if any(printed.get("is_credential") for printed in each.entry["prints"])
-        }
+        makers = _credential_makers(resolved).get(frame, set())
         if pasted or makers or any(name in frame.text.text for name in (*variables, *self.files, "::add-mask::")):
             holders = self.holders.setdefault(step, {})[frame] = _Holders(set(variables), pasted, self.files)
             holders.commands |= makers
@@ -145,6 +141,15 @@ class _Names:
             self.variables.add(export.name)
         elif export.target == OUTPUT and step.id:
             self.references.add(("steps", step.id.text.lower()))
+
+
+@kept
+def _credential_makers(resolved: Resolved) -> dict[Frame, set[Command]]:
+    found: dict[Frame, set[Command]] = {}
+    for each in resolved.invocations:
+        if "prints" in each.entry and any(printed.get("is_credential") for printed in each.entry["prints"]):
+            found.setdefault(each.frame, set()).add(each.command)
+    return found
 
 
 def may_be_secret(dry_run: DryRun, job: Job, text: Text) -> bool:

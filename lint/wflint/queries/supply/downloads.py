@@ -151,5 +151,6 @@ def _checks_off(program: Invocation, is_run: bool) -> Iterator[tuple[int, int, s
         if is_named and (match := re.compile(pattern).search(text, command.start, command.end)):
             yield *match.span(), setting
     for assignment in command.assignments:
-        if any(_turns_off(assignment.name, word.literal or "") for word in assignment.words):
+        is_known = assignment.name in scripts()["insecure_variables"]
+        if is_known and any(_turns_off(assignment.name, word.literal or "") for word in assignment.words):
             yield assignment.start, assignment.end, assignment.name

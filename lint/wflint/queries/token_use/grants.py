@@ -106,22 +106,28 @@ def _uses_of_steps(dry_run: DryRun, job: Job) -> dict[str, Use]:
     runs = dry_run.runs(job) or [run.header(job) for run in dry_run.runs(job.workflow)]
     if not runs:
         return dict.fromkeys((_ANY, OIDC), Use.POSSIBLE)
-    found = {each for site in dry_run.timeline(job).sites for each in gathered(runs, _uses_at, site)}
-    return dict(sorted(found))  # the surest use of each scope comes last
+    sites, possible = dry_run.timeline(job).sites, set[str]()
+    for site in sites:
+        if not {_ANY, OIDC} <= possible:
+            possible.update(gathered(runs, _possible_at, site))
+    seen = (scope for site in sites for scope in gathered(runs, _seen_at, site))
+    return dict.fromkeys(possible, Use.POSSIBLE) | dict.fromkeys(seen, Use.SEEN)
 
 
-def _uses_at(job_run: JobRun, site: Site) -> Iterator[tuple[str, Use]]:
+def _seen_at(run: JobRun, site: Site) -> list[str]:
+    return [scope for use in UseToken.each(StepRun(run, site)) for need in use.needs for scope in need.split("|")]
+
+
+def _possible_at(job_run: JobRun, site: Site) -> Iterator[str]:
     run = StepRun(job_run, site)
-    for use in UseToken.each(run):
-        yield from ((scope, Use.SEEN) for need in use.needs for scope in need.split("|"))
     for opaque in Opaque.each(run):
         if "UseToken" in opaque.kinds:
-            yield _ANY, Use.POSSIBLE
+            yield _ANY
             if opaque.entry.get("uses_oidc", not _lists_use(opaque.entry)):
-                yield OIDC, Use.POSSIBLE
+                yield OIDC
     # Through git, any program can push without being handed the token.
     if any("push" in frame.text.text for frame in run.resolved.frames):
-        yield "contents", Use.POSSIBLE
+        yield "contents"
 
 
 def _lists_use(entry: entries.Entry) -> bool:
