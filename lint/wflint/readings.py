@@ -8,8 +8,12 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import wraps
-from hashlib import sha256
 from typing import Any, ParamSpec, TypeVar
+
+try:
+    from _blake2 import blake2b  # what `hashlib` would give, without the time that it takes to load OpenSSL
+except ImportError:
+    from hashlib import blake2b
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -61,11 +65,16 @@ def adopt(other: Readings) -> None:
         _open[-1].is_sure &= other.is_sure
 
 
+def digest(data: bytes) -> str:
+    """64 hexadecimal digits."""
+    return blake2b(data, digest_size=32).hexdigest()
+
+
 def spelt(answer: object) -> str:
     """An answer in the form in which it is compared."""
     if isinstance(answer, OSError):
         return f"error {answer.errno}"
-    return sha256(answer).hexdigest() if isinstance(answer, bytes) else repr(answer)
+    return digest(answer) if isinstance(answer, bytes) else repr(answer)
 
 
 def note(reading: Reading, answer: object) -> None:

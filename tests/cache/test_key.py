@@ -191,10 +191,12 @@ def test_git_answers_many_names_as_it_does_each(app):
 UNNOTED = {
     "notes its readings": ("disk.py", "readings.py", "project/programs.py", "project/git_questions.py"),
     "is the cache": ("cli/replay.py", "engine/cache/", "project/user_cache.py"),
-    "reads what is installed": ("__main__.py", "engine/plugin", "engine/registry.py", "static/structure/cron.py"),
+    "reads what is installed": ("engine/plugin", "engine/registry.py", "static/structure/cron.py"),
+    "loads our code": ("__main__.py", "importing.py"),
     "is asked again for each change": ("project/change.py", "project/revision.py", "project/git.py"),
     "has its answers noted by its caller": ("project/repository.py", "project/remote/stores.py"),
     "talks to a process": ("engine/forking.py", "engine/workers.py", "queries/scripts/shellcheck.py"),
+    "runs git for those above": ("project/spawning.py",),
     "only writes, or is never cached": ("engine/saving.py", "engine/fixing.py", "lsp/", "report/plan/"),
 }
 UNNOTED_LINES = ("getsize(", "WFLINT_", "path.stat().st_size else []")  # a guess at the work, the key, a rewrite

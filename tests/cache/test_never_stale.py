@@ -194,3 +194,15 @@ def test_an_index_of_the_commits_own_is_the_one_that_is_judged(root):
     index.write_bytes(usual)
     assert compared(root, "--staged", GIT_INDEX_FILE=root / ".git/next-index-1.lock").result[0] == 1
     assert compared(root, "--staged").result[0] == 0
+
+
+@pytest.mark.parametrize("side", [["--staged"], ["--since", "HEAD"]])
+def test_checking_an_old_record_leaves_no_gap_in_the_new_one(tmp_path, side):
+    """Without findings the old side is not linted, so only the new side's questions are recorded."""
+    root = write(tmp_path / "app", {MAIN: CLEAN})
+    commit(root)
+    other_tools = {"tasks/action.yml": "- name: of another tool\n"}
+    for files, code in (({"a.txt": ""}, 0), (other_tools, 0), ({"b/action.yml": "runs: {}\n"}, 1)):
+        git(write(root, files), "add", "-A")
+        assert compared(root, *side).result[0] == code
+        commit(root)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from hashlib import sha256
 
 from wflint.project.file_tree import FileTree
 from wflint.project.globs import Glob
 from wflint.project.repository import Repository
 from wflint.project.revision import Revision
+from wflint.readings import digest
 
 Question = tuple[str, str]
 ANY_DELETION = ("any_deletion", "")  # among the questions, it says that the loss of any file may be a finding
@@ -50,7 +50,6 @@ class _Answers:
 
 def digest_of_answers(repository: Repository, questions: Iterable[Question], by_id: bool = False) -> str:
     """With `by_id`, git's id of a file stands for what is in it, which is quicker, but no working tree can compare."""
-    answers, digest = _Answers(repository, by_id), sha256()
-    for question in sorted({*questions} - {ANY_DELETION}):
-        digest.update(repr(answers.to(*question)).encode(errors="backslashreplace"))
-    return digest.hexdigest()
+    answers = _Answers(repository, by_id)
+    spelt = "\n".join(repr(answers.to(*question)) for question in sorted({*questions} - {ANY_DELETION}))
+    return digest(spelt.encode(errors="backslashreplace"))

@@ -2,22 +2,20 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
-from shlex import quote
 from typing import NamedTuple
 
 from wflint.errors import UsageError
 from wflint.project.git import (
     Blobs,
-    GitFailure,
+    ask_git,
     commit_of,
     git,
     git_folder_and_commit,
     git_text,
     is_shallow,
-    run_git,
     settings_as_variables,
 )
 from wflint.project.repository import Repository
@@ -94,6 +92,8 @@ class Change:
         raise UsageError(f"{code(ref)} and {tip} have no commit in common")
 
     def _unknown(self, ref: str) -> UsageError:
+        from shlex import quote
+
         remotes = git_text(self.root, "remote").split()
         name, steps_back = re.split(r"([~^].*|$)", ref, maxsplit=1)[:2]
         if steps_back and self._commit(name):
@@ -108,16 +108,22 @@ class Change:
         command = f"git fetch {'--unshallow ' * is_shallow(self.root)}{quote(remote)} {quote(wanted)}"
         return UsageError(f"{code(ref)} is no commit of the repository at {self.root}; fetch it with `{command}`")
 
-    def _git(self, *arguments: str, variables: Mapping[str, str] = {}) -> list[str]:
-        try:
-            return os.fsdecode(run_git(self.root, *arguments, variables=variables)).split("\0")[:-1]
-        except GitFailure:
-            raise UsageError(f"git cannot list the files of {self.root}; `git fsck` may say why") from None
+    def _listing(self, *arguments: str, variables: Mapping[str, str] = {}) -> Callable[[], list[str]]:
+        """Git works in the background until the result is called."""
+        wait = ask_git(self.root, *arguments, variables=variables)
+
+        def lines() -> list[str]:
+            if (output := wait()) is None:
+                raise UsageError(f"git cannot list the files of {self.root}; `git fsck` may say why")
+            return os.fsdecode(output).split("\0")[:-1]
+
+        return lines
 
     def _entries(self, commit: str | None) -> dict[str, TreeEntry]:
-        lines = (line.partition("\t") for line in (self._git("ls-tree", "-r", "-z", commit) if commit else ()))
-        make, id_at = TreeEntry._make, -len(commit or "")
-        return {name: make((head[:6], head[id_at:])) for head, _, name in lines}
+        lines = self._listing("ls-tree", "-r", "-z", commit)() if commit else ()
+        make, id_at = tuple.__new__, -len(commit or "")  # twice as fast as the constructor
+        parts = (line.partition("\t") for line in lines)
+        return {name: make(TreeEntry, (head[:6], head[id_at:])) for head, _, name in parts}
 
     @cached_property
     def _old_entries(self) -> dict[str, TreeEntry]:
@@ -130,13 +136,14 @@ class Change:
         options = ("--raw", "-z", "--no-renames", "--no-abbrev", "--relative", "--ignore-submodules=dirty")
         untracked = []
         if self.since.to:
-            lines = self._git("diff-tree", "-r", *options, base, self._tip, "--")
+            lines = self._listing("diff-tree", "-r", *options, base, self._tip, "--")()
         elif self.since.is_staged:
             command = ("diff-index", "--cached", "--ita-invisible-in-index", *options, base, "--")
-            lines = self._git(*command, variables=self._index())
+            lines = self._listing(*command, variables=self._index())()
         else:
-            lines = self._git("diff-index", *options, base, "--", variables=self._without_filters())
-            untracked = self._git("ls-files", "-z", "--others", "--exclude-standard")
+            changed = self._listing("diff-index", *options, base, "--", variables=self._without_filters())
+            untracked = self._listing("ls-files", "-z", "--others", "--exclude-standard")()
+            lines = changed()
         edits = dict.fromkeys(untracked, FileEdit(True, False, TreeEntry("", "")))
         for head, name in zip(lines[::2], lines[1::2], strict=True):
             old_mode, mode, _, id, status = head[1:].split()
@@ -166,6 +173,10 @@ class Change:
 
     @cached_property
     def after(self) -> Repository:
+        return self.new_side()
+
+    def new_side(self) -> Repository:
+        """As `after`, with a record of its own. A side notes a question only the first time that it is put."""
         if not (self.since.is_staged or self.since.to):
             return Repository(self.root, self._unsaved)
         entries = dict(self._old_entries)

@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wflint.project import spawning
+
 if TYPE_CHECKING:
     from subprocess import Popen
 
@@ -36,6 +38,16 @@ def run_git(
     return _output(_start(folder, arguments, online, variables), seconds, online)
 
 
+def _command(folder: Path, arguments: tuple[str, ...]) -> list[str]:
+    # A repository's own config can name a file-system monitor, which git would run.
+    return ["git", "-c", "core.fsmonitor=false", "-C", str(folder), *arguments]
+
+
+def _environment(online: bool, variables: Mapping[str, str]) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if name not in _LOCATION_VARIABLES}
+    return {**inherited, **_QUIET, **({} if online else _OFFLINE), **variables}
+
+
 def _start(
     folder: Path,
     arguments: tuple[str, ...],
@@ -46,18 +58,13 @@ def _start(
 ) -> "Popen[bytes]":
     import subprocess
 
-    environment = {name: value for name, value in os.environ.items() if name not in _LOCATION_VARIABLES}
-    environment |= _QUIET if online else _QUIET | _OFFLINE
-    environment |= variables
-    # A repository's own config can name a file-system monitor, which git would run.
-    command = ["git", "-c", "core.fsmonitor=false", "-C", str(folder), *arguments]
     try:
         return subprocess.Popen(
-            command,
+            _command(folder, arguments),
             stdin=subprocess.PIPE if has_input else subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT if keeps_errors else subprocess.DEVNULL,
-            env=environment,
+            env=_environment(online, variables),
             start_new_session=online,  # leaves ssh no terminal to ask on, and lets us end git's helpers with it
         )
     except (OSError, ValueError):
@@ -134,10 +141,14 @@ def settings_as_variables(settings: Mapping[str, str]) -> dict[str, str]:
     return variables
 
 
-def ask_git(folder: Path, *arguments: str, last_good_code: int = 0) -> Callable[[], bytes | None]:
+def ask_git(
+    folder: Path, *arguments: str, last_good_code: int = 0, variables: Mapping[str, str] = {}
+) -> Callable[[], bytes | None]:
     """As `git`, but it works in the background until the result is called."""
+    if spawning.IS_AVAILABLE:
+        return spawning.start(_command(folder, arguments), _environment(False, variables), _SECONDS, last_good_code)
     try:
-        process = _start(folder, arguments, online=False)
+        process = _start(folder, arguments, False, variables)
     except GitFailure:
         return lambda: None
 

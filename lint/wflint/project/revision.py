@@ -28,6 +28,11 @@ class TreeEntry(NamedTuple):
     mode: str
     id: str
 
+    @property
+    def is_file(self) -> bool:
+        """As opposed to a link or a submodule."""
+        return self.mode not in (_LINK_MODE, _SUBMODULE_MODE)
+
 
 class Revision(Repository):
     """Its paths are those of the working tree at `root`, which it neither reads nor writes but for what git lacks.
@@ -68,9 +73,12 @@ class Revision(Repository):
 
     def _resolve(self, path: str) -> str | None:
         """The name that an absolute path has once links are followed. None if it leads out, or round in a circle."""
-        if not os.path.join(path, "").startswith(self._prefix):
+        if not (path + os.sep).startswith(self._prefix):
             return None
-        pending, reached, links = path[len(self._prefix) :].split(os.sep)[::-1], "", 0
+        name = path[len(self._prefix) :]
+        if name in self.entries and self.entries[name].mode != _LINK_MODE:  # git lists nothing behind a link
+            return name
+        pending, reached, links = name.split(os.sep)[::-1], "", 0
         while pending:
             name = posixpath.normpath(posixpath.join(reached, pending.pop()))
             if name == ".." or links > _MAX_LINKS:
@@ -93,9 +101,10 @@ class Revision(Repository):
     @cached_property
     def _folders(self) -> set[str]:
         folders = {""}
-        for name in self.entries:
-            while (name := name.rpartition("/")[0]) not in folders:
+        for name in {name.rpartition("/")[0] for name in self.entries}:
+            while name not in folders:
                 folders.add(name)
+                name = name.rpartition("/")[0]
         return folders
 
     def _has_file(self, path: str) -> bool:
@@ -136,7 +145,7 @@ class Revision(Repository):
 
     def _workflow_names(self) -> list[str]:
         folder = f"{self._resolve(str(self.root / WORKFLOWS))}/"
-        names = (name[len(folder) :] for name in self.entries if name.startswith(folder))
+        names = [name[len(folder) :] for name in self.entries if name.startswith(folder)]
         return [name for name in names if "/" not in name]
 
     def ignore_files(self, relative: str) -> list[str]:

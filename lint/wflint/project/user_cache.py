@@ -4,8 +4,9 @@ import os
 import sys
 import time
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
+
+from wflint.readings import digest
 
 _DIGEST_SIZE = 32
 # The entries fall into sixteen parts by the first digit of their names. Each has these limits, so that making room
@@ -84,11 +85,11 @@ class UserCache:
 
 
 def _name(key: str) -> str:
-    return sha256(key.encode(errors="backslashreplace")).hexdigest()
+    return digest(key.encode(errors="backslashreplace"))
 
 
 def _digest(name: str, data: bytes) -> bytes:
-    return sha256(name.encode() + data).digest()
+    return bytes.fromhex(digest(name.encode() + data))
 
 
 def _is_ours(status: os.stat_result) -> bool:

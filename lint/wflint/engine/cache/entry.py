@@ -2,19 +2,18 @@
 
 import json
 from collections.abc import Iterable
-from hashlib import sha256
 from typing import Any
 
 from wflint import readings
 from wflint.engine.cache import installation
 from wflint.project.rereading import ask_disk_again, ask_git_again, is_for_git
 from wflint.project.user_cache import UserCache
-from wflint.readings import Reading, Readings
+from wflint.readings import Reading, Readings, digest
 
 
 def key_of(*parts: object) -> str:
     """A digest, so it can be stored whatever the parts hold."""
-    return sha256(ascii((installation.location(), parts)).encode()).hexdigest()
+    return digest(ascii((installation.location(), parts)).encode())
 
 
 class Entry:
@@ -62,4 +61,4 @@ class Entry:
 
 
 def _digest(answers: dict[Reading, str]) -> str:
-    return sha256(ascii(sorted(answers.items())).encode()).hexdigest()
+    return digest(ascii(sorted(answers.items())).encode())

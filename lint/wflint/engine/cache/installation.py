@@ -1,14 +1,15 @@
 """Tell apart the installations, and the states of one, that could give different results."""
 
+import marshal
 import os
 import sys
 import time
 from contextlib import suppress
 from functools import cache
-from hashlib import sha256
 from importlib.util import find_spec
 
 from wflint.engine import plugins
+from wflint.readings import digest
 
 _PACKAGES = ("wflint", "wflint_rules", "wflint_schemas")
 # A file's time may move in steps of two seconds, so a younger file could change again and keep its time.
@@ -31,12 +32,12 @@ def state() -> str | None:
         return None
     switches = sorted(item for item in os.environ.items() if item[0].startswith("WFLINT_"))
     parts = sys.version, sys.flags.optimize, sys.getfilesystemencoding(), switches, _installed(), plugins.identity()
-    return sha256(repr(parts).encode() + stamps).hexdigest()
+    return digest(repr(parts).encode() + stamps)
 
 
 def stamps_under(folders: list[str], settled_before: int = _SETTLED_BEFORE) -> bytes | None:
     """The name, size and times of each file, as an editable install changes under one version. None if one is young."""
-    stamps, newest = [], 0
+    stamps, times = list[str | int](), [0]
     try:
         while folders:
             with os.scandir(folders.pop()) as entries:
@@ -44,14 +45,14 @@ def stamps_under(folders: list[str], settled_before: int = _SETTLED_BEFORE) -> b
                     if not entry.is_dir():
                         status = entry.stat()
                         # Unlike the other time, that of the last change of status cannot be set back.
-                        changed = max(status.st_ctime_ns, status.st_mtime_ns)
-                        stamps.append(f"{entry.path} {status.st_size} {changed}")
-                        newest = max(newest, changed)
+                        times += status.st_ctime_ns, status.st_mtime_ns
+                        stamps += entry.path, status.st_size
                     elif entry.name != "__pycache__":
                         folders.append(entry.path)
     except OSError:
         return None
-    return os.fsencode("\n".join(stamps)) if newest < settled_before else None
+    # Later versions of the format depend on which objects are shared.
+    return marshal.dumps((stamps, times), 2) if max(times) < settled_before else None
 
 
 def _installed() -> list[str]:

@@ -4,6 +4,7 @@ from wflint.engine.cache.entry import Entry
 from wflint.project.answers import ANY_DELETION, Question, digest_of_answers
 from wflint.project.change import Change
 from wflint.project.repository import UNREAD_SUFFIXES, Repository
+from wflint.project.revision import Revision
 from wflint.readings import Readings
 
 
@@ -30,9 +31,13 @@ def is_untouched(change: Change, last_run: Entry) -> bool:
     questions = [(question, argument) for question, argument in recalled[0]]
     if _is_touched(questions, change):
         return False
-    after = change.after
+    after = change.new_side()
+    if digest_of_answers(after, questions, change.is_in_git) != recalled[1]:
+        return False
+    if _edits_only_unasked_texts(change, after):
+        return True
     before = change.before(after)
-    if any(digest_of_answers(side, questions, change.is_in_git) != recalled[1] for side in (after, before)):
+    if digest_of_answers(before, questions, change.is_in_git) != recalled[1]:
         return False
     # An answer may have taken new questions, as about an `action.yml` that is no action. A run would count those.
     after.asked.difference_update(questions)
@@ -45,6 +50,17 @@ def answers_alike(change: Change, before: Repository, after: Repository) -> bool
     if _is_touched(questions, change):
         return False
     return len({digest_of_answers(side, questions, change.is_in_git) for side in (before, after)}) == 1
+
+
+def _edits_only_unasked_texts(change: Change, after: Repository) -> bool:
+    """Whether the old side need not be asked: it has the same names, modes and links, and all that was read."""
+    if not isinstance(after, Revision):
+        return False
+    read = {after.entry_at(argument) for question, argument in after.asked if question == "text"}
+    return all(
+        edit.is_in_place and edit.entry and edit.entry.is_file and edit.entry not in read and ".gitignore" not in name
+        for name, edit in change.edits.items()
+    )
 
 
 def _is_touched(questions: list[Question], change: Change) -> bool:
