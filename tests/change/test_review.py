@@ -309,6 +309,12 @@ def test_a_script_that_is_handed_to_a_workflow_elsewhere(tmp_path):
     assert lines(found) == ["uses a file that changed: `ci/test.sh` [push]"]
 
 
+@pytest.mark.parametrize("name", [".github/wflint-baseline.json", ".github/bots/renovate.json", "rulesets/main.json"])
+def test_a_file_that_is_only_searched_for_required_checks_is_not_used_by_a_job(tmp_path, name):
+    found = review(tmp_path, {MAIN: with_keys(on=BOTH, steps=[CHECKOUT]), name: "{}"}, {name: '{"a": 1}'})
+    assert (lines(found), found["unchanged"]) == ([], True)
+
+
 def test_the_cache_of_a_setup_action(tmp_path):
     setup = "{uses: actions/setup-python@v6, with: {python-version: '3.13', cache: pip}}"
     before = {MAIN: with_keys(steps=[CHECKOUT, setup]), "requirements.txt": "a"}

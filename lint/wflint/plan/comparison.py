@@ -14,6 +14,7 @@ from wflint.plan.job_comparison import JobComparison, changed_among, pair_legs, 
 from wflint.plan.model import Amount, Costs
 from wflint.project.change import Change
 from wflint.project.repository import YAML_SUFFIXES
+from wflint.project.rulesets import may_hold_requirements
 from wflint.source.nodes import Scalar, entries, walk
 from wflint.wording import code, figure
 
@@ -194,8 +195,8 @@ class _Comparison:
 
 
 def _is_setting(name: str) -> bool:
-    """Whether a file may describe runners, as the config and a provider's do."""
-    return name.rpartition("/")[0] == ".github" and name.endswith(YAML_SUFFIXES)
+    """Whether a file is read for what it may say of runners or required checks, and not because a job uses it."""
+    return (name.rpartition("/")[0] == ".github" and name.endswith(YAML_SUFFIXES)) or may_hold_requirements(name)
 
 
 def _events(old: list[Behaviour], new: list[Behaviour]) -> list[str]:

@@ -15,6 +15,7 @@ from wflint.source.nodes import Mapping, Node, Scalar, entries, items
 _KEY = "required_status_checks"
 _SETTINGS = (".asf.yaml", ".github/settings.yml", ".github/settings.yaml")
 _EXPORTS = (".github/**/*.json", "rulesets/*.json", "*ruleset*.json")
+_NOT_EXPORTS = r"(?i)template|example|sample|fixture|(?:^|/)package\.json$"
 _MAX_FILES = 64
 _MAX_SIZE = 200_000  # bytes
 _MAX_DEPTH = 12
@@ -28,11 +29,17 @@ class Requirement(NamedTuple):
     app: str
 
 
+def may_hold_requirements(path: str) -> bool:
+    """Whether this file is opened in the search for them."""
+    is_export = any(glob(pattern, False).matches(path) for pattern in _EXPORTS)
+    return path in _SETTINGS or (is_export and not re.search(_NOT_EXPORTS, path))
+
+
 @analysis
 def requirements(project: Project) -> list[Requirement]:
     repository, tree = project.repository, file_tree(project)
     exports = (path for pattern in _EXPORTS for path in tree.matching(glob(pattern, False)))
-    paths = [*_SETTINGS, *(path for path in exports if not re.search("(?i)template|example|sample|fixture", path))]
+    paths = [*_SETTINGS, *filter(may_hold_requirements, exports)]
     files = filter(None, (repository.read(path, _MAX_SIZE) for path in list(dict.fromkeys(paths))[:_MAX_FILES]))
     return [each for file in files if _KEY in file.text for each in parse_requirements(file, repository.name)]
 
