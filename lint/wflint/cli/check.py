@@ -40,7 +40,7 @@ Other commands, each with its own --help:
   wflint review       what a change does to CI
   wflint init         write a first config
   wflint config       show the config in force, and where each value comes from
-  wflint test         run the examples of house rules
+  wflint test         run the examples of your own rules
   wflint rules        list the rules
   wflint explain ID   show a rule's manual page
   wflint server       the language server for editors
@@ -63,9 +63,9 @@ _SECONDS_BEFORE_PROGRESS = 1
 @click.option("--fix", is_flag=True, help="Apply the safe fixes.")
 @click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff, also those that may change behaviour.")
 @click.option("--diff", is_flag=True, help="Show the fixes and write nothing; exit 1 if there are any.")
-@click.option("--prune-baseline", is_flag=True, help="Drop the entries that no longer apply, and accept nothing.")
-@click.option("--write-baseline", type=FILE, help="Accept the present findings into this file.")
-@click.option("--stdin-filename", metavar="PATH", help="Where the text of `-` belongs.")
+@click.option("--prune-baseline", is_flag=True, help="Drop the baseline's entries that no longer apply.")
+@click.option("--write-baseline", type=FILE, help="Accept the present findings into this baseline.")
+@click.option("--stdin-filename", metavar="PATH", help="Lint standard input as if it were this file.")
 @click.version_option(__version__, "-V", "--version", message="wflint %(version)s")
 def command(
     paths: tuple[str, ...],
@@ -89,7 +89,7 @@ def command(
 ) -> int:
     """Lint GitHub Actions workflows and actions.
 
-    PATH is a repository, a folder, a file, or - for standard input.
+    PATH is a repository, a folder, a file, or - for standard input. The default is the repository around this folder.
     """
     if stdin_filename and "-" not in paths:
         raise click.UsageError("--stdin-filename needs `-` among the paths")

@@ -27,7 +27,7 @@ Exit codes: 0 no new finding at or above --fail-on, 1 new findings, 2 bad usage 
 @click.argument("path", required=False, type=click.Path(readable=False))
 @change_options
 @click.option("--format", "format_", type=click.Choice(FORMATS), default="text", show_default=True)
-@click.option("-o", "--output", type=FILE, help="Write the review here.")
+@click.option("-o", "--output", type=FILE, help="Write the review here, not to standard output.")
 @click.option("--all", "shows_all", is_flag=True, help="Shorten no list in the text.")
 @setting_options
 def command(
