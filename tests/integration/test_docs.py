@@ -106,7 +106,8 @@ def test_json(block, app):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
-        text = (page.parent / target if target else page).read_text(encoding="utf-8", errors="replace")
+        path = page.parent / target if target else page
+        text = "" if path.is_dir() else path.read_text(encoding="utf-8", errors="replace")
         headings = {
             re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", text)
         }
