@@ -20,6 +20,7 @@ from wflint.source.nodes import Document
 # A share must be worth more than the fork and the pages that it copies.
 _MIN_SHARE = 12_000  # characters
 Definitions = list[Workflow | Action]
+_Sent = tuple[list[Result], set[tuple[str, str]], Gaps, readings.Readings]
 
 
 def check_all(checker: Checker, definitions: Definitions, jobs: int) -> list[Result]:
@@ -115,8 +116,7 @@ def _receive(checker: Checker, child: int, pipe: int) -> list[Result] | None:
         data = stream.read()
     os.waitpid(child, 0)
     with suppress(pickle.UnpicklingError, EOFError):
-        received: tuple[list[Result], set[tuple[str, str]], Gaps, readings.Readings]
-        received = Receiver(io.BytesIO(data)).load()
+        received: _Sent = Receiver(io.BytesIO(data)).load()
         results, asked, gaps, read = received
         readings.adopt(read)
         facts.gaps |= gaps

@@ -9,7 +9,7 @@ _T = TypeVar("_T")
 
 
 def kept(compute: Callable[[_O], _T]) -> Callable[[_O], _T]:
-    """Work out `compute(part)` once, for what depends on nothing but that document, workflow, job or step.
+    """Work out `compute(part)` once, for what depends on nothing but that parsed or resolved object.
 
     Unlike a cache of the process, this keeps no old text alive.
     """
