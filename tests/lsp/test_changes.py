@@ -55,6 +55,9 @@ def test_a_house_rule_in_an_extended_config_is_reported_and_explained(tmp_path):
         assert found["code"] == "house/short"
         hover = editor.ask("hover", editor.document(), position=found["range"]["start"])
         assert "### house/short" in hover["contents"]["value"]
+        read = editor.at("job.ti‸meout", ".github/base.yml")
+        assert "job.timeout-minutes" in editor.ask("hover", read)["contents"]["value"]
+        assert "timeout-minutes" in [each["label"] for each in editor.ask("completion", read)]
         broken = base.replace("job.timeout", "job.timeuot")
         (problem,) = editor.type(broken, ".github/base.yml")
         assert "timeuot" in covered(broken, problem["range"])
@@ -101,3 +104,20 @@ def test_a_watcher_brings_changes_without_an_edit(tmp_path):
         (root / "src/uv.lock").unlink()
         editor.notify(registration["method"], {"changes": [{"uri": editor.uri("src/uv.lock"), "type": 3}]})
         editor.wait_until(lambda: shows(editor, NO_MATCH))
+
+
+def test_offered_labels_follow_the_edits_of_every_workflow(tmp_path):
+    other = ".github/workflows/other.yml"
+    with Editor(repository(tmp_path, CLEAN)) as editor:
+        editor.open()
+        editor.open(CLEAN, other)
+        for label, gone in (("big", "small"), ("small", "big")):
+            editor.type(CLEAN.replace("ubuntu-latest", label), other)
+            offered = {each["label"] for each in editor.ask("completion", editor.at("runs-on: ‸"))}
+            assert offered & {label, gone} == {label}
+
+
+def test_a_cancellation_that_comes_late_is_not_logged(tmp_path, capfd):
+    with Editor(repository(tmp_path, CLEAN)) as editor:
+        editor.notify("$/cancelRequest", {"id": 1})
+    assert capfd.readouterr().err == ""

@@ -206,6 +206,11 @@ def test_what_is_valid_is_offered_and_nothing_else(tmp_path, example):
     ("example", "label", "result"),
     [
         (f"{JOB}    ti‸", "timeout-minutes", "    timeout-minutes: "),
+        (f"{JOB}    st‸", "strategy", "    strategy:"),
+        (f"{JOB}    en‸", "env", "    env:"),
+        (f"{JOB}    en‸", "environment", "    environment: "),
+        ("on:\n  pu‸", "push", "  push:"),
+        ("on: {pu‸}", "push", "on: {push: }"),
         (f"{JOB}    na‸me: a", "needs", "    needs: a"),
         (f"{JOB}    if: matrix.a || git‸hub.sha", "vars", "    if: matrix.a || vars.sha"),
         (f"{JOB}    if: al‸", "always", "    if: always()"),

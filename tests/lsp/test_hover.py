@@ -87,9 +87,9 @@ def test_values_are_grouped_by_only_what_decides_them(tmp_path):
 @pytest.mark.parametrize(
     ("marked", "expected"),
     [
-        ("${{ matrix.p‸y }}", "- `'3.12'` in 2 legs\n- `'3.13'` in 2 legs\n\nFrom `matrix.py` (line 17)."),
+        ("${{ matrix.p‸y }}", "- `'3.12'` in 2 legs\n- `'3.13'` in 2 legs\n\nSet at line 17."),
         ("${{ inputs.r‸unner }}", "- `'ubuntu-24.04'` called by `ci.yml:small`"),
-        ("${{ inputs.r‸unner }}", "`inputs.runner` (line 5, `ci.yml:8` and `ci.yml:13`)"),
+        ("${{ inputs.r‸unner }}", "Set at line 5, `ci.yml:8` and `ci.yml:13`."),
         ("${{ inputs.r‸unner }}", "Input `runner` (string, required): Where to run"),
         ("${{ inputs.r‸unner }}", "- `linux.g5.12xlarge.nvidia.gpu`: Linux, 4 x A10G"),
         ("l‸evel:", "- `2` on `push` or `pull_request`\n- `2` or something known only at run time"),
@@ -160,6 +160,7 @@ def test_what_is_said(tmp_path, marked, expected):
         ),
         ("- if: false\n  run: echo ${{ github.s‸ha }}", "is never evaluated"),
         ("- run: echo ${{ vars.re‸gion || 'eu' }}", "**`vars.region`** is known only at run time."),
+        ("- {run: \"echo ${{ env.ARCH |‸| 'a' }}\", env: {ARCH: arm}}", "From `env.ARCH` (line"),
         ("- run: echo ${{ vars.region |‸| 'eu' }}", "From the configuration variable `REGION`."),
         ("- run: echo ${{ fromJSON('{\"a\":[1,null]}'‸) }}", "is `{a: [1, null]}`."),
         (

@@ -34,9 +34,10 @@ def on_hover(session: Session, params: types.HoverParams) -> types.Hover | None:
     """What the dry run knows of the place, then the page of each rule that reports it."""
     path, offset = session.places.cursor(params.text_document, params.position)
     rules = {each.rule for each in session.findings_in(path, offset, offset)}
-    known = hover(session.bench.facts(path), path, offset) if _is_served(session, path) else None
+    bench = session.bench
+    known = hover(bench.facts(path), path, offset, bench.is_config(path)) if _is_served(session, path) else None
     pages = [known[0]] if known else []
-    if rules and (config := session.bench.checkout(path).config):
+    if rules and (config := bench.checkout(path).config):
         pages += [manual.full_page(rule, "###") for id, rule in config.rules.all.items() if id in rules]
     content = _markdown("\n\n---\n\n".join(pages))
     return types.Hover(content, session.places.range(known[1]) if known else None) if pages else None
@@ -61,7 +62,7 @@ def on_completion(session: Session, params: types.CompletionParams) -> list[type
             filter_text=each.text,
             text_edit=types.TextEdit(session.places.range(Span(file, each.start, each.end)), each.text),
         )
-        for rank, each in enumerate(complete(session.bench.facts(path), path, offset))
+        for rank, each in enumerate(complete(session.bench.facts(path), path, offset, session.bench.is_config(path)))
     ]
 
 

@@ -16,8 +16,10 @@ class _Refusal(JsonRpcException):
     CODE = types.LSPErrorCodes.RequestFailed.value
 
 
-def _is_no_refusal(record: logging.LogRecord) -> bool:
-    return not (record.exc_info and isinstance(record.exc_info[1], _Refusal))
+def _is_news(record: logging.LogRecord) -> bool:
+    """pygls would log each refusal with a traceback, and each cancellation that comes after the answer."""
+    is_refusal = record.exc_info and isinstance(record.exc_info[1], _Refusal)
+    return not is_refusal and not str(record.msg).startswith("Cancel notification")
 
 
 def _opened(session: Session, params: types.DidOpenTextDocumentParams) -> None:
@@ -53,7 +55,7 @@ def _files_changed(session: Session, _: types.DidChangeWatchedFilesParams) -> No
 
 def create_server() -> Session:
     session = Session()
-    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_no_refusal)  # it would log each with a traceback
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_news)
 
     def answer(method: str, handle: Callable[[Session, Any], Any], options: object = None) -> None:
         def handler(params: Any) -> Any:

@@ -24,6 +24,7 @@ _PAUSE = 0.003  # long enough to take the keystrokes and requests that piled up 
 _REST = 0.5  # without an edit, after which the disk is looked at again
 # New objects that set off a collection: in a rest, and between two edits of one who never rests.
 _SOME_GARBAGE, _MUCH_GARBAGE = 50_000, 150_000
+_ROUNDS_OF_NEW_OBJECTS = 3  # between two full collections
 
 
 class Session(LanguageServer):
@@ -63,8 +64,9 @@ class Session(LanguageServer):
         self.catch_up(max(self._pending, key=self._pending.__getitem__))
         if self._pending:
             self._wake()
-        if gc.get_count()[0] > _MUCH_GARBAGE:
-            gc.collect()
+        new, rounds, _ = gc.get_count()
+        if new > _MUCH_GARBAGE:  # most of what is old is the parsed repository, which would be gone through in vain
+            gc.collect(0 if rounds < _ROUNDS_OF_NEW_OBJECTS else 2)
 
     def drop_work(self) -> None:
         """Drop the work that is waiting, as nobody will read its findings."""
@@ -83,7 +85,8 @@ class Session(LanguageServer):
         self.review_disk()
         # A build changes files all the time, and a large tree takes long to list.
         self._rest = max(_REST, 10 * (time.monotonic() - started))
-        if gc.get_count()[0] > _SOME_GARBAGE:
+        new, rounds, _ = gc.get_count()
+        if new > _SOME_GARBAGE or rounds:
             gc.collect()
 
     def review_disk(self) -> None:

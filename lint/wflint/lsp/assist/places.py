@@ -19,8 +19,9 @@ def is_config(path: Path) -> bool:
     return path.name in ("wflint.yml", "wflint.yaml") and path.parent.name != "workflows"
 
 
-def is_assisted(file: SourceFile) -> bool:
-    return not file.is_too_large and (is_config(file.path) or is_lintable(file))
+def is_assisted(file: SourceFile, as_config: bool) -> bool:
+    """`as_config` is for a config of any name, as one that is extended."""
+    return not file.is_too_large and (as_config or is_config(file.path) or is_lintable(file))
 
 
 def job_at(definition: Workflow | Action, path: KeyPath) -> Job | None:

@@ -34,16 +34,16 @@ class Completion(NamedTuple):
     documentation: str = ""
 
 
-def complete(facts: Facts, path: Path, offset: int) -> list[Completion]:
+def complete(facts: Facts, path: Path, offset: int, as_config: bool = False) -> list[Completion]:
     """The likeliest first. The editor narrows them down by what has been typed."""
     file = facts.repository.source(path)
-    cursor = cursor_at(file.text, offset) if is_assisted(file) else None
+    cursor = cursor_at(file.text, offset) if is_assisted(file, as_config) else None
     if cursor is None:
         return []
     dry_run = discreet(facts)
     place: Vocabulary
     document: Document
-    if is_config(path):
+    if as_config or is_config(path):
         document = readable_document(file)
         place = ConfigPlace(dry_run, document, cursor)
     else:
@@ -52,7 +52,7 @@ def complete(facts: Facts, path: Path, offset: int) -> list[Completion]:
     found = list(_in_expression(place, cursor, file.text) or _in_structure(place, cursor, file.text))
     writer = Writer(dry_run, file, document)
     completions: dict[str, Completion] = {}
-    for (label, kind, detail, about), text, start, end in found:
+    for (label, kind, detail, about, _), text, start, end in found:
         if label and text not in completions and writer.line(label, len(label)) == label:
             about = about and writer.prose(about)
             completions[text] = Completion(label, kind, detail and writer.line(detail), text, start, end, about)
@@ -89,9 +89,10 @@ def _in_structure(place: Vocabulary, cursor: Cursor, text: str) -> Iterator[_Fou
     keys: list[Offer] = []
     if cursor.may_be_key and key_end >= cursor.offset:
         keys = place.keys(text[start:key_end] if has_colon else "")
-        colon = "" if has_colon or cursor.style else ": "
-        new = (each for each in keys if each.label not in cursor.beside)
-        yield from ((each, _quoted(each.label, cursor) + colon, start, key_end) for each in new)
+        for key in (each for each in keys if each.label not in cursor.beside):
+            # In a flow mapping, where a key cannot be a value too, the value follows on the same line.
+            colon = "" if has_colon or cursor.style else ":" if key.takes_block and cursor.may_be_value else ": "
+            yield key, _quoted(key.label, cursor) + colon, start, key_end
     if cursor.may_be_value and not (cursor.may_be_key and (keys or has_colon or place.has_keys)):
         new = (each for each in place.values(cursor.typed, text[start:end]) if each.label not in cursor.beside)
         yield from ((each, _quoted(each.label, cursor), start, end) for each in new)

@@ -9,12 +9,13 @@ from wflint.source.nodes import Node, Scalar, items
 
 
 class Offer(NamedTuple):
-    """All of it is plain text."""
+    """All of it is plain text. With `takes_block`, it is a key whose value usually starts on the next line."""
 
     label: str
     kind: str
     detail: str = ""
     about: str = ""
+    takes_block: bool = False
 
 
 class Expressions(Protocol):
@@ -51,8 +52,8 @@ def schema_keys(place: SchemaPlace) -> list[Offer]:
     """The required ones first."""
     required = place.required
     found = [
-        Offer(name, "property", "required" * (name in required), schema.get("description", ""))
-        for name, schema in place.keys.items()
+        Offer(name, "property", "required" * (name in required), each.get("description", ""), place.takes_block(each))
+        for name, each in place.keys.items()
     ]
     return sorted(found, key=lambda each: not each.detail)
 

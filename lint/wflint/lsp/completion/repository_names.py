@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections import Counter
+from weakref import WeakKeyDictionary
 
 from wflint.catalog.images import images
 from wflint.catalog.releases import tabled_repositories, versions
@@ -15,20 +16,20 @@ from wflint.lsp.completion.offer import Offer
 from wflint.model.text import texts_of
 from wflint.model.workflow import Action, Job, Step, Workflow
 from wflint.project.project import analysis
+from wflint.project.repository import Repository
 from wflint.scenarios.runners import classify
 from wflint.static.workflow_names import display_name
 from wflint.wording import plural
 
 _REMOTE = re.compile(r"""uses:[ \t]+["']?(\w[\w.-]*/[\w./-]+@[\w./-]+)["']?(?:[ \t]+#[ \t]*(v?\d[\w.-]*))?""")
+_Label = tuple[str, bool]  # with whether it is a group
+# The workflows that an edit does not reach, and their labels, which take too long to work out at each keystroke.
+_OF_OTHER_WORKFLOWS: WeakKeyDictionary[Repository, tuple[list[Workflow], list[_Label]]] = WeakKeyDictionary()
 
 
 def labels(dry_run: DryRun, edited: Job | None = None, of_groups: bool = False) -> list[Offer]:
     """Those that the repository uses, the commonest first; then those of the config, and GitHub's own."""
-    path = edited.workflow.file.path if edited else None
-    jobs = [job for each in dry_run.repository.workflows if each.file.path != path for job in each.all_jobs]
-    # The edited job is left out, or a half-typed label would offer itself.
-    jobs += [job for job in edited.workflow.all_jobs if job is not edited] if edited else []
-    used = Counter(name for job in jobs for name, is_group in _labels_of(dry_run, job) if is_group == of_groups)
+    used = Counter(name for name, is_group in _used_labels(dry_run, edited) if is_group == of_groups)
     names = [name for name, _ in used.most_common()]
     if not of_groups:
         declared = [*dry_run.settings.runners, *dry_run.settings.known_labels]
@@ -43,9 +44,21 @@ def labels(dry_run: DryRun, edited: Job | None = None, of_groups: bool = False) 
     return found
 
 
+def _used_labels(dry_run: DryRun, edited: Job | None) -> list[_Label]:
+    """Once for each job but the edited one, where a half-typed label would offer itself."""
+    own = [edited.workflow] if edited else []
+    near = [*own, *(each for each in dry_run.calls.used_by(own) if each in dry_run.repository.workflows)]
+    paths = {each.file.path for each in near}
+    far = [each for each in dry_run.repository.workflows if each.file.path not in paths]
+    if (known := _OF_OTHER_WORKFLOWS.get(dry_run.repository)) is None or known[0] != far:
+        found = [label for each in far for job in each.all_jobs for label in _labels_of(dry_run, job)]
+        known = _OF_OTHER_WORKFLOWS[dry_run.repository] = far, found
+    jobs = (job for each in near for job in each.all_jobs if job is not edited)
+    return [*known[1], *(label for job in jobs for label in _labels_of(dry_run, job))]
+
+
 @analysis
-def _labels_of(dry_run: DryRun, job: Job) -> list[tuple[str, bool]]:
-    """Each with whether it is a group."""
+def _labels_of(dry_run: DryRun, job: Job) -> list[_Label]:
     if job.runs_on is None:
         return []
     node = job.runs_on.node

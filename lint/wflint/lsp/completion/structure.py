@@ -47,7 +47,7 @@ class DefinitionPlace:
         """Those that the schema leaves to the data or to another file."""
         match self._owner, self._inner:
             case (None, ("on",)) if isinstance(self._definition, Workflow):
-                return offers(github.events()["events"], "event")
+                return [Offer(name, "event", takes_block=True) for name in github.events()["events"]]
             case (None, ("on", str(name))) if name not in ("workflow_call", "workflow_dispatch"):
                 event = github.event(name)
                 has_types = event and (event["types"] or event.get("has_custom_types"))

@@ -12,12 +12,12 @@ from wflint.source.file import Span
 from wflint.source.nodes import Document, KeyPath, Mapping, Node, Scalar, Sequence
 
 
-def hover(facts: Facts, path: Path, offset: int) -> tuple[str, Span] | None:
+def hover(facts: Facts, path: Path, offset: int, as_config: bool = False) -> tuple[str, Span] | None:
     """With the text that it is about."""
     file = facts.repository.source(path)
-    if not is_assisted(file):
+    if not is_assisted(file, as_config):
         return None
-    definition = None if is_config(path) else facts.repository.definition(path)
+    definition = None if as_config or is_config(path) else facts.repository.definition(path)
     if definition and definition.document.root is None:  # one that was read in spite of a mistake keeps its callers
         definition = readable_definition(facts, path)
     document = definition.document if definition else readable_document(file)

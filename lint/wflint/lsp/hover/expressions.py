@@ -1,5 +1,6 @@
 """The values that an expression takes, and where they come from."""
 
+import re
 from itertools import islice
 
 from wflint.expr.origins import Hop, OriginKind
@@ -14,7 +15,7 @@ from wflint.model.parts import Declaration
 from wflint.model.text import Text
 from wflint.model.workflow import Field
 from wflint.plan.reasons import source_of
-from wflint.source.file import Span
+from wflint.source.file import SourceFile, Span
 from wflint.static.typecheck.fields import check_field
 from wflint.static.typecheck.keys import slot_of
 
@@ -153,12 +154,23 @@ def _origins(writer: Writer, text: Text, values: list[Value], own_name: str) -> 
             )
             found.setdefault(source, {}).update(dict.fromkeys(first if is_written else ()))
     sources = [(kind, name, hops) for (kind, name), hops in found.items() if hops or name != own_name]
+    if len(sources) == 1 and sources[0][1] == own_name:
+        return f"Set at {writer.places(hop.span for hop in sources[0][2])}."
     lines = []
     for kind, name, hops in sources[:_MAX_ORIGINS]:
         if kind in (OriginKind.SECRET, OriginKind.VARIABLE):
             name = name.partition(".")[2].upper() or name
+        else:
+            name = _as_spelt(name, [text.scalar.file, *(hop.scalar.file for hop in hops)])
         where = writer.places(hop.span for hop in hops)
         lines.append(_ORIGINS.get(kind, "{}").format(writer.codes(name.split("\n"))) + (f" ({where})" if where else ""))
     if len(sources) < 2:
         return f"From {lines[0]}." if lines else ""
     return paragraphs("From:", bullets(lines, len(sources)))
+
+
+def _as_spelt(name: str, files: list[SourceFile]) -> str:
+    """The dry run knows a read such as `env.CUDA_HOME` in lower case."""
+    read = re.compile(rf"(?<![\w.-]){re.escape(name)}(?![\w-])", re.IGNORECASE)
+    found = (read.search(file.text) for file in files if "." in name and name.islower())
+    return next((match[0] for match in found if match), name)

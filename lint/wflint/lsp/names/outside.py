@@ -17,6 +17,7 @@ from wflint.scenarios.timeline import Site
 from wflint.source.file import Label, SourceFile, Span
 from wflint.source.pieced import whole_file
 
+_SETS_VARIABLES = r"GITHUB_ENV|(?i:set_?(?:github_?)?env|export_?variable)"
 _NO_CODE = (".md", ".mdx", ".rst", ".adoc", ".txt", ".html", ".ipynb", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf")
 
 
@@ -35,7 +36,7 @@ def program_named_in(symbol: Symbol) -> str | None:
     return first if is_known or is_listed or first in used else None
 
 
-def readers_outside(facts: Facts, symbol: Symbol, word: str) -> Iterator[Label]:
+def users_outside(facts: Facts, symbol: Symbol, word: str) -> Iterator[Label]:
     """Only if a step that has the variable runs code which could be the project's. Workflows are in the index."""
     sites = (name.scope for name in symbol.names if isinstance(name.scope, Site))
     if not any(_runs_other_code(facts, site) for site in sites):
@@ -44,7 +45,12 @@ def readers_outside(facts: Facts, symbol: Symbol, word: str) -> Iterator[Label]:
     # As shells, make, cmd and Dockerfiles spell a read, or as the argument of something with `env` in its name.
     read = re.compile(rf"""(?:\$[({{]?|%|(?i:env)[\w:]*\W{{0,3}}(?:get\W{{1,3}})?|^ARG +)({name})(?!\w)""", re.M)
     own = re.compile(rf"(?m)^\s*(?:export |local )?{name} *:?=(?!.*{name})")
+    # As a key of what is handed to a helper, or in the line that is written.
+    written = re.compile(rf"""["'`]({name})(?:["'`]\s*[:,\]]|=|<<)""")
     for file in _other_files(facts, word):
+        if re.search(_SETS_VARIABLES, file.text):
+            spans = (Span(file, *match.span(1)) for match in written.finditer(file.text))
+            yield from _unknown(symbol, spans, "seems to set it too")
         if not own.search(file.text):
             spans = (Span(file, *match.span(1)) for match in read.finditer(file.text))
             yield from _unknown(symbol, spans, "seems to read it too")

@@ -12,7 +12,7 @@ from wflint.engine.targets import Target
 from wflint.errors import UsageError
 from wflint.lsp.names.index import ARTIFACT, MATRIX_KEY, SECRET, SETTING, VARIABLE, Symbol
 from wflint.lsp.names.lookup import index_of
-from wflint.lsp.names.outside import dispatchers_outside, program_named_in, readers_outside
+from wflint.lsp.names.outside import dispatchers_outside, program_named_in, users_outside
 from wflint.project.repository import YAML_SUFFIXES
 from wflint.queries.scripts.environment import is_built_in, is_set_by_machines
 from wflint.source.edits import apply_edits, can_be_plain
@@ -49,8 +49,8 @@ def rename_edits(facts: Facts, symbol: Symbol, new: str) -> list[Edit]:
         for other in index.mentions.get(index.name(kind, scope), ()):
             if other.span not in own:
                 raise _refusal(facts, symbol, f"{code(new)} is already in use at {_place(facts, other.span)}")
-    if VARIABLE in kinds and (reader := next(readers_outside(facts, symbol, new), None)):
-        raise _refusal(facts, symbol, f"{code(new)} is already in use at {_place(facts, reader.span)}")
+    if VARIABLE in kinds and (user := next(users_outside(facts, symbol, new), None)):
+        raise _refusal(facts, symbol, f"{code(new)} is already in use at {_place(facts, user.span)}")
     return [Edit(each.span, new) for each in symbol.mentions]
 
 
@@ -109,7 +109,7 @@ def _obstacles(facts: Facts, symbol: Symbol) -> Iterator[Label]:
             yield span.label(f"names it like a setting of {code(program)}, which may read it by this name")
         if all(each.is_definition for each in symbol.mentions):
             yield span.label("sets it and nothing in sight reads it, so some program probably does, by this name")
-        yield from readers_outside(facts, symbol, word)
+        yield from users_outside(facts, symbol, word)
 
 
 def _in_text(facts: Facts, symbol: Symbol) -> Iterator[Label]:

@@ -12,6 +12,7 @@ from wflint.queries.unseen import scripts_named
 from wflint.shell.exports import Export
 from wflint.source.file import Span
 
+_SETS_OUTPUTS = r"GITHUB_OUTPUT|(?i:set_?(?:github_?)?output)"
 COMPUTED = "writes it without spelling out its name"
 
 
@@ -34,7 +35,7 @@ def add_outputs(index: Index, definition: Workflow | Action) -> None:
         if name in index.mentions:
             followed = {f.text.span.file.text for run in variants(facts, site) for f in run.resolved.frames}
             others = (text for text in scripts_named(facts, step) if text and text not in followed)
-            if any("GITHUB_OUTPUT" in text and index.is_in(text) for text in others):
+            if any(re.search(_SETS_OUTPUTS, text) and index.is_in(text) for text in others):
                 index.block(name, step.span, "runs a program that seems to write it too")
 
 
