@@ -161,6 +161,10 @@ def test_what_is_said(tmp_path, marked, expected):
         ("- if: false\n  run: echo ${{ github.s‸ha }}", "is never evaluated"),
         ("- run: echo ${{ vars.re‸gion || 'eu' }}", "**`vars.region`** is known only at run time."),
         ("- {run: \"echo ${{ env.ARCH |‸| 'a' }}\", env: {ARCH: arm}}", "From `env.ARCH` (line"),
+        (
+            "- {id: a, uses: actions/cache@v5}\n- run: echo ${{ steps.a.outputs.cache-h‸it }}",
+            "the output `cache-hit` of `actions/cache`",
+        ),
         ("- run: echo ${{ vars.region |‸| 'eu' }}", "From the configuration variable `REGION`."),
         ("- run: echo ${{ fromJSON('{\"a\":[1,null]}'‸) }}", "is `{a: [1, null]}`."),
         (

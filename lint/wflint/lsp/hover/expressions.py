@@ -15,7 +15,7 @@ from wflint.model.parts import Declaration
 from wflint.model.text import Text
 from wflint.model.workflow import Field
 from wflint.plan.reasons import source_of
-from wflint.source.file import SourceFile, Span
+from wflint.source.file import Span
 from wflint.static.typecheck.fields import check_field
 from wflint.static.typecheck.keys import slot_of
 
@@ -28,7 +28,6 @@ _HIDDEN, _UNKNOWN = "a secret, which is never shown", "known only at run time"
 _ORIGINS = {
     OriginKind.SECRET: "the secret {}",
     OriginKind.VARIABLE: "the configuration variable {}",
-    OriginKind.ACTION_OUTPUT: "the action's output {}",
     OriginKind.FILE_HASH: "the hash of {}",
     OriginKind.COMMAND: "what {} prints",
     OriginKind.CREDENTIAL: "a credential made by {}",
@@ -158,19 +157,30 @@ def _origins(writer: Writer, text: Text, values: list[Value], own_name: str) -> 
         return f"Set at {writer.places(hop.span for hop in sources[0][2])}."
     lines = []
     for kind, name, hops in sources[:_MAX_ORIGINS]:
-        if kind in (OriginKind.SECRET, OriginKind.VARIABLE):
-            name = name.partition(".")[2].upper() or name
-        else:
-            name = _as_spelt(name, [text.scalar.file, *(hop.scalar.file for hop in hops)])
         where = writer.places(hop.span for hop in hops)
-        lines.append(_ORIGINS.get(kind, "{}").format(writer.codes(name.split("\n"))) + (f" ({where})" if where else ""))
+        lines.append(_source(writer, kind, name, next(iter(hops), None)) + (f" ({where})" if where else ""))
     if len(sources) < 2:
         return f"From {lines[0]}." if lines else ""
     return paragraphs("From:", bullets(lines, len(sources)))
 
 
-def _as_spelt(name: str, files: list[SourceFile]) -> str:
-    """The dry run knows a read such as `env.CUDA_HOME` in lower case."""
-    read = re.compile(rf"(?<![\w.-]){re.escape(name)}(?![\w-])", re.IGNORECASE)
-    found = (read.search(file.text) for file in files if "." in name and name.islower())
-    return next((match[0] for match in found if match), name)
+def _source(writer: Writer, kind: OriginKind, name: str, written: Hop | None) -> str:
+    """The dry run knows names in lower case."""
+    if kind is OriginKind.AUTHORED:
+        return writer.prose(name)
+    if kind is OriginKind.ACTION_OUTPUT:
+        action, _, output = name.rpartition(":")
+        return f"the output {writer.code(output)} of {writer.code(action) if action else 'a local action'}"
+    if kind in (OriginKind.SECRET, OriginKind.VARIABLE):
+        name = name.partition(".")[2].upper() or name
+    elif written and kind in (OriginKind.ENV, OriginKind.INPUT, OriginKind.MATRIX, OriginKind.OUTPUT):
+        context, *keys = name.split(".")
+        before = written.scalar.file.text[: written.span.end]
+        name = ".".join([context, *(_last_spelling(key, before) for key in keys)])
+    return _ORIGINS.get(kind, "{}").format(writer.codes(name.split("\n")))
+
+
+def _last_spelling(word: str, text: str) -> str:
+    """As a key, or in an assignment."""
+    found: list[str] = re.findall(rf"(?i)(?<![\w-]){re.escape(word)}(?=:|=|<<)", text)
+    return found[-1] if found else word

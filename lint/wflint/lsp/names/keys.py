@@ -105,10 +105,26 @@ def _add_call(index: Index, call: Job | Step, uses: Uses, callee: Workflow | Act
             index.block(name, key.span, "passes it to something that is not in this repository")
     elif callee.file in facts.calls.foreign:
         _add_interface(index, callee)
-    if uses.kind == "remote" and uses.repository == facts.repository.name and uses.is_branch:
-        own = facts.repository.workflow_at(uses.path) if uses.is_workflow else facts.repository.action_in(uses.path)
-        for kind in (INPUT, SECRET, OUTPUT) if own else ():
-            index.block(index.name(kind, own), uses.text.span, "uses this file by a branch, and would break later")
+    for own, reason in _used_indirectly(facts, uses, callee):
+        for kind in (INPUT, SECRET, OUTPUT):
+            index.block(index.name(kind, own), uses.text.span, reason)
+
+
+def _used_indirectly(
+    facts: Facts, uses: Uses, callee: Workflow | Action | None
+) -> Iterator[tuple[Workflow | Action, str]]:
+    """The files of ours that a call seems to use in another copy of this repository, and how."""
+    repository = facts.repository
+    if uses.kind == "remote" and uses.is_branch:
+        # In a fork the owner differs. Without an `origin`, only the path tells.
+        is_ours = uses.repository.split("/")[1] == repository.name.split("/")[1] if repository.name else bool(uses.path)
+        own = repository.workflow_at(uses.path) if uses.is_workflow else repository.action_in(uses.path)
+        if is_ours and own:
+            yield own, "uses this file by a branch, and would break later"
+    elif uses.kind == "local" and callee is None and not uses.is_workflow:
+        parts = uses.path.split("/")
+        for own in filter(None, (repository.action_in("/".join(parts[at:])) for at in range(1, len(parts)))):
+            yield own, "seems to use this action from another checkout"
 
 
 def matrix_nodes(job: Job) -> Iterator[tuple[Keys, Scalar | None, Node]]:
