@@ -1,15 +1,19 @@
 """Whatever is done to a repository, the cache gives what a run without it gives."""
 
+import io
 import json
 import os
 import random
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from unittest.mock import patch
 
 import pytest
 
-from caching import compared, run
+from caching import run
 from commits import CHECKOUT, commit, job, workflow, write
 from harness import MAIN, git, wflint
 from samples import BROKEN, CALLEE, CALLER, CLEAN
+from wflint.cli.commands import exit_code
 
 TRAIN, CALLS, OTHER = (f".github/workflows/{name}.yml" for name in ("train", "calls", "other"))
 CONFIG = ".github/wflint.yml"
@@ -42,6 +46,16 @@ FILES = {
     "package.json": '{"dependencies": {"a": "1"}}',
     ".gitignore": "package-lock.json\n",
 }
+
+
+def compared(root, *arguments, **variables):
+    """A run with the cache, which must have the result of one without. That is made here, which spares its start."""
+    cached, out, error = run(root, *arguments, **variables), io.TextIOWrapper(io.BytesIO(), "utf-8"), io.StringIO()
+    environment = patch.dict(os.environ, {name: str(value) for name, value in variables.items()})
+    with chdir(root), environment, redirect_stdout(out), redirect_stderr(error):
+        code = exit_code(["--no-cache", "--jobs=1", *arguments])
+    assert cached.result == (code, out.buffer.getvalue().decode(), error.getvalue())
+    return cached
 
 
 def swapping(name, old, new):
