@@ -39,11 +39,6 @@ class SchemaPlace:
                     found.setdefault(name, schema if isinstance(schema, dict) else {})
         return found
 
-    def takes_block(self, schema: Schema) -> bool:
-        """Whether one of the `keys` takes only a mapping or a list, or else an expression that stands for one."""
-        typed = [each for reading in self._expand(schema, None) for each in reading if "type" in each]
-        return any(_is_block(each) for each in typed)
-
     @property
     def required(self) -> set[str]:
         """The keys that every reading needs."""
@@ -109,12 +104,6 @@ def _below(schema: Schema, part: str | int) -> Any:
     if isinstance(part, int):
         return schema.get("items")
     return schema.get("properties", {}).get(part, schema.get("additionalProperties"))
-
-
-def _is_block(schema: Schema) -> bool:
-    types = {schema["type"]} if isinstance(schema["type"], str) else set(schema["type"])
-    is_computed = r"\$\{\{" in schema.get("pattern", "")
-    return bool(types & {"object", "array"}) and types <= {"object", "array", "null", "string" * is_computed}
 
 
 def _refuses(schema: Schema, key: str) -> bool:

@@ -1,10 +1,10 @@
 """What a kind of file offers at one place, before it is fitted to the text there."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Protocol
 
 from wflint.lsp.assist.interfaces import Parameter
-from wflint.model.schema_places import SchemaPlace
+from wflint.model.schema_places import Schema, SchemaPlace
 from wflint.source.nodes import Node, Scalar, items
 
 
@@ -48,14 +48,29 @@ def of_parameter(parameter: Parameter, kind: str, guessed_from: str = "") -> Off
     return Offer(parameter.name, kind, ", ".join(parameter.traits + default + version), parameter.description)
 
 
-def schema_keys(place: SchemaPlace) -> list[Offer]:
+def schema_keys(place: SchemaPlace, definitions: Mapping[str, Schema] = {}) -> list[Offer]:
     """The required ones first."""
     required = place.required
     found = [
-        Offer(name, "property", "required" * (name in required), each.get("description", ""), place.takes_block(each))
+        Offer(
+            name,
+            "property",
+            "required" * (name in required),
+            each.get("description", ""),
+            _takes_block(each, definitions),
+        )
         for name, each in place.keys.items()
     ]
     return sorted(found, key=lambda each: not each.detail)
+
+
+def _takes_block(schema: Schema, definitions: Mapping[str, Schema]) -> bool:
+    """Whether it takes only a mapping or a list, or else an expression that stands for one."""
+    schema = definitions.get(schema.get("$ref", "").rpartition("/")[2], schema)
+    named = schema.get("type", ())
+    types = {named} if isinstance(named, str) else set(named)
+    types -= {"null", "string"} if r"\$\{\{" in schema.get("pattern", "") else {"null"}
+    return bool(types) and types <= {"object", "array"}
 
 
 def not_listed(found: list[Offer], sequence: Node | None, replaced: str) -> list[Offer]:

@@ -11,6 +11,7 @@ from wflint.model.schema_places import SchemaPlace, node_at
 from wflint.model.text import texts_of
 from wflint.model.workflow import Action, Job, Step, Workflow
 from wflint.source.nodes import KeyPath, Mapping, Scalar, entries, items
+from wflint_schemas import schema
 
 _SHELLS = ("bash", "sh", "pwsh", "powershell", "cmd", "python")
 
@@ -20,6 +21,7 @@ class DefinitionPlace:
         self._dry_run = dry_run
         self._definition = definition
         self._path = path
+        self._schema_name = "action" if isinstance(definition, Action) else "workflow"
         self._job = job_at(definition, path)
         self._step = step_at(definition, path)
         self._node = node_at(definition.node, path)
@@ -34,13 +36,13 @@ class DefinitionPlace:
         return contexts if contexts.slot.names else None
 
     def _schema(self, without: str = "") -> SchemaPlace:
-        name = "action" if isinstance(self._definition, Action) else "workflow"
-        return SchemaPlace(name, self._definition.node, self._path, without)
+        return SchemaPlace(self._schema_name, self._definition.node, self._path, without)
 
     def keys(self, replaced: str) -> list[Offer]:
         written = {entry.key.text.lower() for entry in entries(self._node)} - {replaced.lower()}
         found = self._named_keys(written)
-        found = schema_keys(self._schema(replaced)) if found is None else found
+        if found is None:
+            found = schema_keys(self._schema(replaced), schema(self._schema_name).get("definitions", {}))
         return [each for each in found if each.label.lower() not in written]
 
     def _named_keys(self, written: set[str]) -> list[Offer] | None:
