@@ -220,3 +220,12 @@ def test_checking_an_old_record_leaves_no_gap_in_the_new_one(tmp_path, side):
         git(write(root, files), "add", "-A")
         assert compared(root, *side).result[0] == code
         commit(root)
+
+
+@pytest.mark.parametrize(("name", "text"), [("ci/real", "bash ci/gone.sh\n"), (".gitignore", "ci/gone.txt\n")])
+def test_a_file_that_is_read_under_another_name_is_judged_at_each_try(root, name, text):
+    write(root, {"ci/lib.sh": None, "ci/real": "echo\n", "ci/tools.txt": None, ".gitignore": "tools.txt\n"})
+    (root / "ci/lib.sh").symlink_to("real")
+    commit(root)
+    git(write(root, {name: text}), "add", "-A")
+    assert [run(root, "--staged").result[0] for _ in range(2)] == [1, 1]

@@ -34,7 +34,7 @@ def is_untouched(change: Change, last_run: Entry) -> bool:
     after = change.new_side()
     if digest_of_answers(after, questions, change.is_in_git) != recalled[1]:
         return False
-    if _edits_only_unasked_texts(change, after):
+    if _edits_only_unasked_texts(change, after, [*questions, *after.asked]):
         return True
     before = change.before(after)
     if digest_of_answers(before, questions, change.is_in_git) != recalled[1]:
@@ -52,11 +52,11 @@ def answers_alike(change: Change, before: Repository, after: Repository) -> bool
     return len({digest_of_answers(side, questions, change.is_in_git) for side in (before, after)}) == 1
 
 
-def _edits_only_unasked_texts(change: Change, after: Repository) -> bool:
+def _edits_only_unasked_texts(change: Change, after: Repository, questions: list[Question]) -> bool:
     """Whether the old side need not be asked: it has the same names, modes and links, and all that was read."""
     if not isinstance(after, Revision):
         return False
-    read = {after.entry_at(argument) for question, argument in after.asked if question == "text"}
+    read = {after.entry_at(argument) for question, argument in questions if question == "text"}
     return all(
         edit.is_in_place and edit.entry and edit.entry.is_file and edit.entry not in read and ".gitignore" not in name
         for name, edit in change.edits.items()
