@@ -222,10 +222,10 @@ def test_checking_an_old_record_leaves_no_gap_in_the_new_one(tmp_path, side):
         commit(root)
 
 
-@pytest.mark.parametrize(("name", "text"), [("ci/real", "bash ci/gone.sh\n"), (".gitignore", "ci/gone.txt\n")])
-def test_a_file_that_is_read_under_another_name_is_judged_at_each_try(root, name, text):
-    write(root, {"ci/lib.sh": None, "ci/real": "echo\n", "ci/tools.txt": None, ".gitignore": "tools.txt\n"})
+@pytest.mark.parametrize("edit", [{"ci/real": "bash ci/gone.sh\n"}, {".gitignore": "other\n"}])
+def test_a_file_that_is_read_under_another_name_counts_at_each_try(root, edit):
+    write(root, {"ci/lib.sh": None, "ci/real": "echo\n"})
     (root / "ci/lib.sh").symlink_to("real")
     commit(root)
-    git(write(root, {name: text}), "add", "-A")
-    assert [run(root, "--staged").result[0] for _ in range(2)] == [1, 1]
+    git(write(root, edit), "add", "-A")
+    assert [compared(root, "--staged").is_hit for _ in range(2)] == [False, False]
