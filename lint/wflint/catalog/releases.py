@@ -20,7 +20,7 @@ ABBREVIATED = 12  # the digits by which a commit is looked up
 class Release(NamedTuple):
     """One recorded commit. `tag` is its most exact tag; without one, `commit` is abbreviated.
 
-    `entry` holds words by key, as `docs/actions.md` lists them.
+    `entry` holds words by key, as `docs/development.md` lists them.
     """
 
     tag: str
