@@ -14,7 +14,8 @@ _MAX_CHOICES = 12  # more are GitHub's events or scopes
 def _row(each: Property) -> str:
     choices = each.choices() if each.choices else ()
     values = f" Values: {listing(choices, 'and', _MAX_CHOICES)}." if 0 < len(choices) <= _MAX_CHOICES else ""
-    return f"| `{each.name}` | {each.type} | {each.meaning}{values} |\n"
+    meaning = each.meaning.replace("|", "\\|")
+    return f"| `{each.name}` | {each.type} | {meaning}{values} |\n"
 
 
 def with_tables(page: str) -> str:

@@ -315,6 +315,13 @@ def test_a_file_that_is_only_searched_for_required_checks_is_not_used_by_a_job(t
     assert (lines(found), found["unchanged"]) == ([], True)
 
 
+@pytest.mark.parametrize("name", ["zizmor.yml", "org/wflint.yml"])
+def test_a_linter_s_config_is_not_used_by_a_job(tmp_path, name):
+    before = {MAIN: with_keys(steps=[CHECKOUT]), ".github/wflint.yml": "extends: ../org/wflint.yml"}
+    found = review(tmp_path, before | {"org/wflint.yml": "{}", name: "{}"}, {name: "{}  # edited"})
+    assert (lines(found), found["unchanged"]) == ([], True)
+
+
 def test_the_cache_of_a_setup_action(tmp_path):
     setup = "{uses: actions/setup-python@v6, with: {python-version: '3.13', cache: pip}}"
     before = {MAIN: with_keys(steps=[CHECKOUT, setup]), "requirements.txt": "a"}

@@ -97,7 +97,7 @@ _REPO_OPTION = click.option(
     multiple=True,
     callback=_clones,
     metavar="OWNER/NAME=PATH",
-    help="A remote's local clone.",
+    help="Read another repository from this local clone.",
 )
 _IDS: dict[str, Any] = {"multiple": True, "callback": _selectors, "shell_complete": complete_rule, "metavar": "IDS"}
 
@@ -107,8 +107,10 @@ def _together(*options: Callable[[_Command], _Command]) -> Callable[[_Command], 
 
 
 change_options = _together(
-    click.option("--since", metavar="REF", help="Report only what is new or worse than where REF and HEAD part."),
-    click.option("--staged", is_flag=True, help="As --since, for what is being committed. REF is HEAD by default."),
+    click.option(
+        "--since", metavar="REF", help="Report only what is new or worse since the merge base of REF and HEAD."
+    ),
+    click.option("--staged", is_flag=True, help="The same for what is staged, against HEAD or --since."),
 )
 config_options = _together(
     click.option("--config", type=FILE, help="Use this config, not .github/wflint.yml."),
@@ -120,10 +122,14 @@ config_options = _together(
 )
 setting_options = _together(
     config_options,
-    click.option("--profile", type=click.Choice(registry.PROFILES), help="strict adds policy rules."),
+    click.option("--profile", type=click.Choice(registry.PROFILES), help="Which rules run; strict adds policy rules."),
     click.option("--select", **_IDS, help="Run only these rules or areas. An area includes its strict rules."),
     click.option("--ignore", **_IDS, help="Leave out these rules or areas."),
-    click.option("--fail-on", type=click.Choice(["note", "warning", "error", "never"]), help="[default: warning]"),
+    click.option(
+        "--fail-on",
+        type=click.Choice(["note", "warning", "error", "never"]),
+        help="The lowest severity that gives exit code 1.  [default: warning]",
+    ),
     click.option(
         "--min-severity",
         type=click.Choice(["note", "warning", "error"]),
@@ -136,7 +142,12 @@ setting_options = _together(
     click.option(
         "--working-trees", is_flag=True, default=None, help="Check calls against the clones' files as they are."
     ),
-    click.option("--online-timeout", type=click.FloatRange(0, 3600, True), metavar="SECONDS", help="[default: 30]"),
+    click.option(
+        "--online-timeout",
+        type=click.FloatRange(0, 3600, True),
+        metavar="SECONDS",
+        help="How long to wait for the server.  [default: 30]",
+    ),
     click.option(
         "--no-cache", "cache", flag_value=False, default=None, help="Neither read nor write the user's cache."
     ),

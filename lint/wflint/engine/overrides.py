@@ -36,7 +36,7 @@ def overridden(refusal: Refusal, facts: Facts) -> Iterator[Finding]:
 
     The attempt has no effect: the rule runs as the config that lists it under `enforce` has it. One that names the
     rule is an error. A wider setting, such as `exclude` or `trusted-actions`, is reported only while it would hide a
-    finding, and as gravely as that finding. An exception belongs in the enforcing config.
+    finding, and at that finding's severity. An exception belongs in the enforcing config.
     """
     span, attempt, help = refusal.override
     message = refusal_text(attempt, refusal.ids, refusal.enforcer)

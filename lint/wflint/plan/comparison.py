@@ -195,8 +195,10 @@ class _Comparison:
 
 
 def _is_setting(name: str) -> bool:
-    """Whether a file is read for what it may say of runners or required checks, and not because a job uses it."""
-    return (name.rpartition("/")[0] == ".github" and name.endswith(YAML_SUFFIXES)) or may_hold_requirements(name)
+    """Whether a file is read for what it says of runners, required checks or linting, and not because a job uses it."""
+    folder, _, base = name.rpartition("/")
+    is_config = base.endswith(YAML_SUFFIXES) and (folder == ".github" or base.startswith(("wflint.", "zizmor.")))
+    return is_config or base == ".gitattributes" or may_hold_requirements(name)
 
 
 def _events(old: list[Behaviour], new: list[Behaviour]) -> list[str]:

@@ -226,7 +226,7 @@ _TABLE = [
     Property("command.options", "list", "Its flags, such as `--index-url`, without their values.", commands.options),
     Property("command.option", "mapping", "The value of each, as in `command.option['--index-url']`.",
              commands.option_values, member=commands.option_value),
-    Property("command.line", "text", "The program and its arguments, apart by blanks.", commands.line),
+    Property("command.line", "text", "The program and its arguments, separated by spaces.", commands.line),
     Property("command.script", "text", "The file that it runs, as in `python ci/test.py` or `./build.sh`.",
              commands.script),
     Property("command.launchers", "list", "The programs that start it, such as `sudo` or `uv`.", commands.launchers),
