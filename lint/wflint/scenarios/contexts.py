@@ -99,7 +99,7 @@ class Place:
             return self.expression(text, text.tree)
         pieces, at = [], 0
         for embedded in text.expressions:
-            pieces += [Value.of(text.text[at : embedded.start]), self.embedded(text, embedded)]
+            pieces += (Value((text.text[at : embedded.start],)), self.embedded(text, embedded))
             at = embedded.end
         is_broken = text.is_condition and any(embedded.error for embedded in text.expressions)
         return UNKNOWN if is_broken else concatenate([*pieces, Value.of(text.text[at:])])

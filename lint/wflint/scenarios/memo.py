@@ -64,7 +64,13 @@ class Scenario:
         if results is None:
             results = self._shared[key] = []
         result: _T
-        probes, result = (results and self.look_up(results)) or self.record(results, compute, arguments)
+        for probes, pick, by_answers in results:  # as `look_up`: no other call is made as often
+            if (answers := pick(self._answers)) in by_answers:
+                if probes and self.probed is not None:
+                    self.probed |= probes
+                result = by_answers[answers]
+                return result
+        probes, result = self.record(results, compute, arguments)
         if probes and self.probed is not None:
             self.probed |= probes
         return result
