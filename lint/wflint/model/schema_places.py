@@ -30,6 +30,12 @@ class SchemaPlace:
         self._readings = self._fitting(choices, without)
 
     @property
+    def definitions(self) -> dict[str, Schema]:
+        """What a `$ref` in the whole schema may name."""
+        found: dict[str, Schema] = self._root.get("definitions", {})
+        return found
+
+    @property
     def keys(self) -> dict[str, Schema]:
         """Those that can be added, each with its schema."""
         found: dict[str, Schema] = {}

@@ -11,7 +11,6 @@ from wflint.model.schema_places import SchemaPlace, node_at
 from wflint.model.text import texts_of
 from wflint.model.workflow import Action, Job, Step, Workflow
 from wflint.source.nodes import KeyPath, Mapping, Scalar, entries, items
-from wflint_schemas import schema
 
 _SHELLS = ("bash", "sh", "pwsh", "powershell", "cmd", "python")
 
@@ -42,7 +41,8 @@ class DefinitionPlace:
         written = {entry.key.text.lower() for entry in entries(self._node)} - {replaced.lower()}
         found = self._named_keys(written)
         if found is None:
-            found = schema_keys(self._schema(replaced), schema(self._schema_name).get("definitions", {}))
+            place = self._schema(replaced)
+            found = schema_keys(place, place.definitions)
         return [each for each in found if each.label.lower() not in written]
 
     def _named_keys(self, written: set[str]) -> list[Offer] | None:
