@@ -1,6 +1,7 @@
 """What import-linter cannot see: circles within a layer, and what a rule's code touches."""
 
 import ast
+import re
 
 import grimp
 import networkx
@@ -20,6 +21,12 @@ def test_no_modules_import_one_another_in_a_circle():
     imports = grimp.build_graph("wflint", cache_dir=None)
     graph = networkx.DiGraph({module: imports.find_modules_directly_imported_by(module) for module in imports.modules})
     assert [sorted(each) for each in networkx.strongly_connected_components(graph) if len(each) > 1] == []
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Python before 3.11.5, as in Debian 12, matches `(?:a|b)*+` wrongly. `(?>(?:a|b)*)` means the same."""
+    files = (path for folder in ("lint", "rules") for path in (ROOT / folder).rglob("*.py"))
+    assert [path.name for path in files if re.search(r"(?<!\\)\)[*+?]\+", path.read_text(encoding="utf-8"))] == []
 
 
 def compared_texts(tree):

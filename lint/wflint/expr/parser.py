@@ -13,7 +13,7 @@ MAX_LENGTH = 21_000
 
 _WORD_END = r"\s()\[\],!<>=&|"
 _TOKEN = re.compile(
-    rf"\s*('(?:[^']|'')*+'?|[!=<>]=|&&|\|\||[()\[\],!<>*]|[-+0-9][^{_WORD_END}]*|\.|[=&|]?[^{_WORD_END}.]+|\S)"
+    rf"\s*('(?>(?:[^']++|'')*)'?|[!=<>]=|&&|\|\||[()\[\],!<>*]|[-+0-9][^{_WORD_END}]*|\.|[=&|]?[^{_WORD_END}.]+|\S)"
 )
 _FRACTION = re.compile(rf"\.[^{_WORD_END}]*")
 _NAME = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)

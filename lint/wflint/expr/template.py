@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wflint.expr.parser import ExpressionError, parse
 from wflint.expr.syntax import Expr, Literal
 
-_BODY = re.compile(r"(?:[^'}]++|'[^']*+'|\}(?!\}))*+\}\}")
+_BODY = re.compile(r"(?>(?:[^'}]++|'[^']*+'|\}(?!\}))*)\}\}")
 
 
 class Embedded(NamedTuple):

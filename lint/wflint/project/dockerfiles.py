@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 MAX_STAGES = 256
-_WORD = r"""(?:\\.|"(?:[^"\\]|\\.)*+"|'[^']*+'|\S)++"""
+_WORD = r"""(?>(?:\\.|"(?>(?:[^"\\]++|\\.)*)"|'[^']*+'|\S)+)"""
 _GLUE = "\x01"  # stands for a line break in the middle of a word
 _WITHOUT_BEARING = "CMD ENTRYPOINT EXPOSE HEALTHCHECK LABEL MAINTAINER SHELL STOPSIGNAL USER VOLUME WORKDIR"
 
@@ -125,8 +125,8 @@ class _Line(NamedTuple):
 
 
 def _logical_lines(text: str, escape: str) -> Iterator[_Line]:
-    continuation = rf"{re.escape(escape)}[ \t\r]*+\n(?:[ \t\r]*+(?:#.*+)?\n)*+"
-    instruction, at = re.compile(rf"(?:\s|#.*+)*+((?:{continuation}|.)*+)"), 0
+    continuation = rf"{re.escape(escape)}[ \t\r]*+\n(?>(?:[ \t\r]*+(?:#.*+)?\n)*)"
+    instruction, at = re.compile(rf"(?>(?:\s|#.*+)*)((?>(?:{continuation}|.)*))"), 0
     while (match := instruction.match(text, at)) and match[1]:
         line = re.sub(continuation, lambda gap: _GLUE * len(gap[0]), match[1])
         line = re.sub(rf"(?<=\s){_GLUE}++|(?<!{_GLUE}){_GLUE}++(?!\S)", lambda gap: " " * len(gap[0]), line)

@@ -13,7 +13,7 @@ from wflint.shell.words import Chars, Part, Placeholder, Variable, Word
 _OPENING, _FILLER = "\0", "\1"  # of a placeholder
 _BARE = r"""[^\s;&|()<>\\'"`${\x00]"""
 _VARIABLE = r"\$(?:[A-Za-z_][A-Za-z0-9_]*+|\{[A-Za-z_][A-Za-z0-9_]*+\})"
-_WORD = rf"""(?:{_BARE}++|{_VARIABLE}|\x00|"(?:[^"\\`$]++|{_VARIABLE})*+"|'[^']*+')++"""
+_WORD = rf"""(?>(?:{_BARE}++|{_VARIABLE}|\x00|"(?>(?:[^"\\`$]++|{_VARIABLE})*)"|'[^']*+')+)"""
 _TEXT, _PLACEHOLDER = 1, 2  # groups of the pattern for pieces; later ones hold a name, and a quote has none
 _EMPTY = Chars("", True)
 
@@ -21,7 +21,7 @@ _EMPTY = Chars("", True)
 @cache
 def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     """For a word with the gap before it, and for the pieces of a word that matches that."""
-    gap = r"(?:\\\n)*+(?:[ \t]++(?:\\\n)*+)*+(?!#)"
+    gap = r"(?>(?:\\\n)*)(?>(?:[ \t]++(?>(?:\\\n)*))*)(?!#)"
     pieces = r"""([^"'$\x00]+)|(\x00\x01*)|\$([A-Za-z0-9_]+)|\$\{([A-Za-z0-9_]+)\}|."""
     return re.compile(rf"{gap}(?:({_BARE}++)(?![^ \t])|({_WORD})(?![^ \t]))"), re.compile(pieces)
 

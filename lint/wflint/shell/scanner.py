@@ -38,7 +38,7 @@ class Scanner:
         self._depth = 0
         self._heredocs: list[tuple[str, bool]] = []
         self._token = re.compile(
-            r"(?:[ \t]|\\\n)*+(?:#[^\n]*)?(;;&|;;|;&|&&|\|\||\|&|&>|[;&|()<>\n]|(?:[^ \t\n;&|()<>\\]|\\.)*)"
+            r"(?>(?:[ \t]|\\\n)*)(?:#[^\n]*)?(;;&|;;|;&|&&|\|\||\|&|&>|[;&|()<>\n]|(?:[^ \t\n;&|()<>\\]|\\.)*)"
         )
         self._redirection = re.compile(r"(?:\d+|\{\w+\})?(<<<|<<-|<<|<>|<&|>&|>>|>\||&>>|&>|<(?!\()|>(?!\())")
         self._plain = re.compile(r"""[^ \t\n;&|()<>\\'"`$]*""")
@@ -152,7 +152,7 @@ class Scanner:
         elif char == "'":
             self._until(start, r"[^']*+'")
         elif char == "`":
-            self._until(start, r"(?s)(?:[^`\\]|\\.)*+`")
+            self._until(start, r"(?s)(?>(?:[^`\\]++|\\.)*)`")
         elif char == '"':
             self._string()
         elif char == "$":
@@ -170,7 +170,7 @@ class Scanner:
         elif following == "{":
             self._bracketed("${", "}", in_string)
         elif following == "'" and not in_string:
-            self._until(self.at, r"(?s)(?:[^'\\]|\\.)*+'")
+            self._until(self.at, r"(?s)(?>(?:[^'\\]++|\\.)*)'")
         elif following == "[":
             raise Unsure
         elif following == "$":

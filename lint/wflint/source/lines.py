@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from wflint.source.file import SourceFile, Span
 
-QUOTED = r"""(?s:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')"""
-_HEAD = rf"""(?P<indent> *+)(?P<dashes>(?:-(?: ++|$))*+)(?:(?P<key>[\w./-]++|{QUOTED}) *+:(?:[ \t]++|$))?"""
+QUOTED = r"""(?s:"(?>(?:[^"\\]++|\\.)*)"|'(?>(?:[^']++|'')*)')"""
+_HEAD = rf"""(?P<indent> *+)(?P<dashes>(?>(?:-(?: ++|$))*))(?:(?P<key>[\w./-]++|{QUOTED}) *+:(?:[ \t]++|$))?"""
 _MAX_DISTANCE = 500
 
 
@@ -24,7 +24,7 @@ class Line:
         self.is_item = self.column > self.indent
         self.key: str | None = head["key"]
         rest = self.text[head.end() :]
-        uncommented = re.match(rf"{QUOTED}?(?:[^#]|(?<=\S)#)*+", rest)
+        uncommented = re.match(rf"{QUOTED}?(?>(?:[^#]++|(?<=\S)#)*)", rest)
         self.value = uncommented[0].rstrip() if uncommented else rest
         self.value_span = Span(file, self.start + head.end(), self.start + head.end() + len(self.value))
 

@@ -7,8 +7,8 @@ from wflint.lsp.assist.layout import read_layout
 from wflint.source.nodes import KeyPath
 
 _NEXT = "_"  # stands for the character that is about to be typed
-_QUOTED = r""""(?:[^"\\]|\\.)*+(?P<double>")?|'(?:[^']|'')*+(?P<single>')?"""
-_PLAIN = r"(?:\$\{\{(?:(?!\}\}).)*+(?:\}\})?|[^\s,\[\]{}:]|:(?=[^\s,\[\]{}])|\s++(?=[^#,\[\]{}:]))++"
+_QUOTED = r""""(?>(?:[^"\\]++|\\.)*)(?P<double>")?|'(?>(?:[^']++|'')*)(?P<single>')?"""
+_PLAIN = r"(?>(?:\$\{\{(?>(?:(?!\}\}).)*)(?:\}\})?|[^\s,\[\]{}:]|:(?=[^\s,\[\]{}])|\s++(?=[^#,\[\]{}:]))+)"
 FLOW_TOKEN = re.compile(rf"(?P<comment>#[^\r\n]*)|[,\[\]{{}}:]|{_QUOTED}|(?=\S){_PLAIN}", re.DOTALL)
 
 

@@ -8,7 +8,9 @@ from wflint.source.nodes import KeyPath
 _LINE = re.compile(r"(?<![^\r\n])( *+)[ \t]*+([^\s][^\r\n]*)")
 _DASH = re.compile(r"-(?:[ \t]+|$)")
 _PROPERTIES = re.compile(r"(?:[&!]\S*(?:[ \t]+|$))*")
-_KEY = re.compile(r"""(?:"([^"]*)"|'([^']*)'|([^\s#\[{"'|>](?:[^\s:]|:(?=\S)|[ \t]++(?![#:]))*+))[ \t]*:(?:[ \t]+|$)""")
+_KEY = re.compile(
+    r"""(?:"([^"]*)"|'([^']*)'|([^\s#\[{"'|>](?>(?:[^\s:]|:(?=\S)|[ \t]++(?![#:]))*)))[ \t]*:(?:[ \t]+|$)"""
+)
 
 
 class Written(NamedTuple):

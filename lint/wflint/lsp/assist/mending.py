@@ -14,7 +14,7 @@ from wflint.source.nodes import Document, Mapping
 from wflint.source.severity import Severity
 
 _MAX_PASSES = 5
-_QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
+_QUOTED = r""""(?>(?:[^"\\]++|\\.)*)"|'(?>(?:[^']++|'')*)'"""
 _COMMENT = r"\s#[^\r\n]*+"
 
 

@@ -6,7 +6,7 @@ from wflint.lsp.assist.cursor import Cursor
 from wflint.lsp.completion.offer import Expressions, Offer
 
 _NAME = r"[A-Za-z_][\w-]*"
-_CLOSED = re.compile(r"(?:[^'}]++|'[^']*+'|\}(?!\}))*+\}\}")
+_CLOSED = re.compile(r"(?>(?:[^'}]++|'[^']*+'|\}(?!\}))*)\}\}")
 _SIGNATURES = {
     "contains": "search, item",
     "startsWith": "text, start",

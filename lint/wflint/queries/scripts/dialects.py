@@ -159,7 +159,8 @@ def _may_hide_flaw(script: Script) -> bool:
     ):
         return True
     has_bodies = any(block.kind in ("branch", "loop", "group") for block in script.blocks)
-    return has_bodies and re.search(r"(?:then|else|do|\{)\s++(?:#.*+\s++)*+(?:fi|else|elif|done|\})", text) is not None
+    empty_body = r"(?:then|else|do|\{)\s++(?>(?:#.*+\s++)*)(?:fi|else|elif|done|\})"
+    return has_bodies and re.search(empty_body, text) is not None
 
 
 def variables_in_bash_form(script: WindowsScript, is_env: Callable[[str], bool]) -> Iterator[Mark]:

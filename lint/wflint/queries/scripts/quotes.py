@@ -14,7 +14,7 @@ from wflint.wording import code
 
 # A string, the plain text that follows it directly, and a quote of the same kind that looks like a closing one.
 _NESTED = (
-    r"""(?s)[\w=-]*+(?:"(?P<double>(?:[^"\\]|\\.)*+)"(?P<in_double>\w[^"'$`\\\n;|&<>\0]*+)(?<! )"|"""
+    r"""(?s)[\w=-]*+(?:"(?P<double>(?>(?:[^"\\]++|\\.)*))"(?P<in_double>\w[^"'$`\\\n;|&<>\0]*+)(?<! )"|"""
     r"""'(?P<single>[^']*+)'(?P<in_single>\w[^"'$`\\\n;|&<>\0]*+)(?<! )')"""
 )
 

@@ -167,7 +167,7 @@ def unbound_reads(script: Script, with_runner: bool = False) -> list[tuple[Varia
         optional |= set(re.findall(r"""\b(\w+)=["']?(?:\$\{?\1\}?[: ,]|\S{0,200}[:,]\$\{?\1\b)""", text))  # A=$A:b
         hidden.update(re.findall(r"(?m)^(\w+)=", text))
     if any(sign in text for sign in ("for ", "coproc ", "read ", "-p ", "}<", "}>", "((")):
-        pattern = r"(?=(?:\bfor|\bcoproc|\bread(?: +-\w+)*+|-p) +(\w+)|\{(\w+)\}[<>]|\(\( *(\w+))"
+        pattern = r"(?=(?:\bfor|\bcoproc|\bread(?>(?: +-\w+)*)|-p) +(\w+)|\{(\w+)\}[<>]|\(\( *(\w+))"
         hidden.update(map("".join, re.findall(pattern, text)))
     return [(each, each.name in optional) for each in found if text[each.start] == "$" and each.name not in hidden]
 

@@ -9,12 +9,12 @@ OPENING, FILLER = "\x01", "\x02"  # of a placeholder
 VARIABLE = r"\$(?:\{[^}\n]*\}|(?:\w+:(?!:))?\w+|[?$^])"
 _CLOSING = {"(": ")", "{": "}", "[": "]"}
 _PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\r\ufeff\xa0\0\1\2", "''\"\"--   ___")
-_RAW = re.compile(r"(?s)'(?:[^']|'')*+'|@'[ \t]*(?=\n).*?\n'@|@\"[ \t]*(?=\n).*?\n\"@")
+_RAW = re.compile(r"(?s)'(?>(?:[^']++|'')*)'|@'[ \t]*(?=\n).*?\n'@|@\"[ \t]*(?=\n).*?\n\"@")
 _IN_STRING = re.compile(r'(?s)`.|""|"|\$\(')
 _IN_BRACKETS = re.compile(r"""(?s)`.|<#|(?<![^\s;({])#|@['"](?=[ \t]*\n)|['"(){}]""")
-_BARE = re.compile(r"""(?:[^\s;|&(){}'"`@]++|@(?!['"][ \t]*\n)|`[^\n]|(?<=>)&)++""")
+_BARE = re.compile(r"""(?>(?:[^\s;|&(){}'"`@]++|@(?!['"][ \t]*\n)|`[^\n]|(?<=>)&)+)""")
 COMMENT = re.compile(r"(?s)<#.*?(?:#>|\Z)|#[^\n]*")
-GAP = re.compile(r"(?s)(?:[^\S\n]|`\n|<#.*?(?:#>|\Z))*+")
+GAP = re.compile(r"(?s)(?>(?:[^\S\n]|`\n|<#.*?(?:#>|\Z))*)")
 REDIRECTION = re.compile(r"([1-6*]?)(>&[12]|>>?)")
 
 

@@ -14,7 +14,7 @@ from wflint.source.nodes import Scalar, entries, items
 from wflint.source.severity import Severity
 from wflint.wording import code, did_you_mean, nearest
 
-_PLAINLY_RIGHT = r"(?a)!?(?!refs/)(?:\.?[\w*-]++(?:\.[\w*-]++)*+(?:/(?!\Z)|\Z))++"
+_PLAINLY_RIGHT = r"(?a)!?(?!refs/)(?>(?:\.?[\w*-]++(?>(?:\.[\w*-]++)*)(?:/(?!\Z)|\Z))+)"
 _START = r"(?:^|(?<=^!))"
 _NO_ALTERNATIVES = "list each alternative as a pattern of its own"
 _BOT_BRANCH = r"!?(?:dependabot|renovate|pre-commit-ci|release-please)[/*-]"
