@@ -97,7 +97,8 @@ class Place:
     def _interpolate(self, text: Text) -> Value:
         if text.tree is not None:
             return self.expression(text, text.tree)
-        pieces, at = [], 0
+        pieces: list[Value] = []
+        at = 0
         for embedded in text.expressions:
             pieces += (Value((text.text[at : embedded.start],)), self.embedded(text, embedded))
             at = embedded.end
