@@ -8,7 +8,7 @@ import marshal
 import os
 import sys
 from collections.abc import Sequence
-from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.machinery import BuiltinImporter, ModuleSpec, SourceFileLoader
 from importlib.util import MAGIC_NUMBER
 from types import CodeType
 
@@ -54,3 +54,9 @@ class Finder:
         spec = ModuleSpec(name, loader, origin=loader.path)
         spec.has_location, spec.cached = True, loader.bytecode
         return spec
+
+
+def install_finder() -> None:
+    """Ahead of Python's own finders, and behind any hook that was put before those."""
+    at = next((at for at, each in enumerate(sys.meta_path) if each is BuiltinImporter), 0)
+    sys.meta_path.insert(at, Finder)

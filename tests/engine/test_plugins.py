@@ -56,7 +56,9 @@ def plugin(name, body, attribute=""):
 
 
 def environment(*folders):
-    return os.environ | {"PYTHONPATH": os.pathsep.join([*map(str, folders), os.environ.get("PYTHONPATH", "")])}
+    # An empty entry would stand for the current folder.
+    entries = filter(None, [*map(str, folders), os.environ.get("PYTHONPATH")])
+    return os.environ | {"PYTHONPATH": os.pathsep.join(entries)}
 
 
 def rules_in(done):

@@ -7,13 +7,13 @@ import sys
 from contextlib import suppress
 
 from wflint.errors import INTERRUPTED
-from wflint.importing import Finder
+from wflint.importing import install_finder
 
 
 def run() -> None:
     # Nearly everything that a run allocates lives until it ends, so looking for garbage only costs time.
     gc.set_threshold(2_000_000, 50, 50)
-    sys.meta_path.insert(0, Finder)
+    install_finder()
     code = INTERRUPTED
     try:
         # An import may swallow a KeyboardInterrupt or wrap it in another error, and there is nothing to clean up yet.

@@ -1,6 +1,5 @@
 """A rule's manual page, which is the docstring of a built-in rule's module, or of another's `check`."""
 
-import inspect
 import re
 import sys
 from typing import NamedTuple
@@ -36,7 +35,7 @@ def description(rule: Rule) -> Description:
 
 def docstring(rule: Rule) -> str:
     module = rule.check.__module__
-    return (sys.modules[module].__doc__ if module.startswith("wflint_rules.") else inspect.getdoc(rule.check)) or ""
+    return (sys.modules[module] if module.startswith("wflint_rules.") else rule.check).__doc__ or ""
 
 
 def page(rule: Rule) -> Page:

@@ -1,5 +1,6 @@
 """The rule that reports an attempt to set an enforced rule aside. A config has it only where something is enforced."""
 
+import inspect
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -41,3 +42,6 @@ def overridden(refusal: Refusal, facts: Facts) -> Iterator[Finding]:
     span, attempt, help = refusal.override
     message = refusal_text(attempt, refusal.ids, refusal.enforcer)
     yield Finding(message, span, help, refusal.related, refusal.severity)
+
+
+overridden.check.__doc__ = inspect.getdoc(overridden.check)  # a manual page has no indentation
