@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wflint.expr.parser import ExpressionError, parse
 from wflint.expr.syntax import Expr, Literal
 
-_BODY = re.compile(r"(?>(?:[^'}]++|'[^']*+'|\}(?!\}))*)\}\}")
+BODY = re.compile(r"(?>(?:[^'}]++|'[^']*+'|\}(?!\}))*)\}\}")
 
 
 class Embedded(NamedTuple):
@@ -24,7 +24,7 @@ def find_expressions(text: str) -> tuple[Embedded, ...]:
     found = []
     at = 0
     while (start := text.find("${{", at)) >= 0:
-        body = _BODY.match(text, start + 3)
+        body = BODY.match(text, start + 3)
         if body is None:
             found.append(Embedded(start, len(text), None, _unclosed(text, start)))
             break

@@ -9,12 +9,12 @@ from wflint.lsp.assist.layout import Written, read_layout
 from wflint.model.workflow import Action, Workflow
 from wflint.project.project import Project, analysis
 from wflint.source.file import SourceFile
+from wflint.source.lines import QUOTED
 from wflint.source.loader import load
 from wflint.source.nodes import Document, Mapping
 from wflint.source.severity import Severity
 
 _MAX_PASSES = 5
-_QUOTED = r""""(?>(?:[^"\\]++|\\.)*)"|'(?>(?:[^']++|'')*)'"""
 _COMMENT = r"\s#[^\r\n]*+"
 
 
@@ -81,9 +81,9 @@ def _is_finished(text: str, written: Written) -> bool:
     if value[:1] in ("", "|", ">"):
         return True
     if value[0] in "\"'":
-        return re.fullmatch(rf"(?:{_QUOTED})(?:\s*?{_COMMENT})*\s*", value, re.DOTALL) is not None
+        return re.fullmatch(rf"(?:{QUOTED})(?:\s*?{_COMMENT})*\s*", value, re.DOTALL) is not None
     if value[0] in "[{":
-        bare = re.sub(f"{_QUOTED}|{_COMMENT}", "", value, flags=re.DOTALL).rstrip()
+        bare = re.sub(f"{QUOTED}|{_COMMENT}", "", value, flags=re.DOTALL).rstrip()
         is_balanced = bare.count("[") == bare.count("]") and bare.count("{") == bare.count("}")
         return is_balanced and bare[-1] in "]}" and not re.search(r"\$\{\{", bare)
     if value[0] == "*":

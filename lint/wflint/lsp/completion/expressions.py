@@ -2,11 +2,11 @@
 
 import re
 
+from wflint.expr.template import BODY
 from wflint.lsp.assist.cursor import Cursor
 from wflint.lsp.completion.offer import Expressions, Offer
 
 _NAME = r"[A-Za-z_][\w-]*"
-_CLOSED = re.compile(r"(?>(?:[^'}]++|'[^']*+'|\}(?!\}))*)\}\}")
 _SIGNATURES = {
     "contains": "search, item",
     "startsWith": "text, start",
@@ -33,7 +33,7 @@ def typed_expression(cursor: Cursor, is_condition: bool) -> str | None:
         return text if is_condition else None
     at = 0
     while (start := text.find("${{", at)) >= 0:
-        closed = _CLOSED.match(text, start + 3)
+        closed = BODY.match(text, start + 3)
         if closed is None:
             return text.rpartition("${{")[2]  # an earlier one may be open too
         at = closed.end()
